@@ -1,0 +1,38 @@
+"""A pack: items with a name and a card."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..exam import Item
+from ..texts import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    name: str
+    items: tuple[Item, ...]
+    card: str = ""
+    """Who wrote and labelled it, and under what licence. Shown wherever the pack is."""
+    warnings: tuple[Message, ...] = ()
+
+    @property
+    def language(self) -> str:
+        return self.items[0].row.language
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that a model sees or marking uses, but not with an explanation."""
+        digest = hashlib.sha256()
+        for item in self.items:
+            asked = [
+                item.id,
+                item.pair,
+                item.row.passage,
+                item.row.question,
+                item.options,
+                item.key,
+            ]
+            digest.update(json.dumps(asked).encode())
+        return digest.hexdigest()[:16]
