@@ -18,7 +18,7 @@ from huggingface_hub import (
     hf_hub_url,
     try_to_load_from_cache,
 )
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from .convert import convert
 from .names import Checkpoint
@@ -36,13 +36,18 @@ def report(step: str, **values: object) -> None:
     print(json.dumps({"step": step, **values}), flush=True)
 
 
-class _Progress(tqdm):  # type: ignore[misc]
-    """The hub client reports progress only to a tqdm class."""
+def progress_class(size: int) -> Any:
+    """A tqdm class that reports and does not draw: the hub client takes no other callback."""
+    furthest = 0
 
-    def display(self, *_: Any, **__: Any) -> None:
-        if self.total and self.n:
-            percent = min(100, int(100 * self.n / self.total))
-            report("downloading", percent=percent, megabytes=round(self.total / 1e6))
+    class Progress(tqdm):  # type: ignore[misc]
+        def display(self, *_: object, **__: object) -> None:
+            nonlocal furthest  # The client may keep two bars, for bytes received and written.
+            if size and (percent := min(100, int(100 * self.n / size))) > furthest:
+                furthest = percent
+                report("downloading", percent=percent, megabytes=round(size / 1e6))
+
+    return Progress
 
 
 def download(checkpoint: Checkpoint, filename: str) -> Path:
@@ -52,13 +57,14 @@ def download(checkpoint: Checkpoint, filename: str) -> Path:
     try:
         # Asked first because it fails at once with no network, where a download keeps retrying.
         url = hf_hub_url(repository, filename, revision=revision)
-        size = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT).size
+        size = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT).size or 0
     except Exception as error:  # The client's errors share no base class across its versions.
         raise UnreachableError(error) from error
     if filename != WEIGHTS:
         return Path(hf_hub_download(repository, filename, revision=revision))
-    report("download", megabytes=round((size or 0) / 1e6))
-    return Path(hf_hub_download(repository, filename, revision=revision, tqdm_class=_Progress))
+    report("download", megabytes=round(size / 1e6))
+    progress = progress_class(size)
+    return Path(hf_hub_download(repository, filename, revision=revision, tqdm_class=progress))
 
 
 def install(checkpoint: Checkpoint, target: Path, *, weights: bool) -> None:

@@ -45,15 +45,11 @@ class Loading:
             pass
         return self._outcome.result()
 
-    def _report(self, step: Message) -> None:
-        if not self._steps or repr(step) != repr(self._steps[-1]):
-            self._steps.append(step)
-
     def _load(self) -> None:
         name = self._checkpoint.name
         try:
-            folder = fetch_model(self._checkpoint, self._report)
-            self._report(Message("embedded.loading", name=name))
+            folder = fetch_model(self._checkpoint, self._steps.append)
+            self._steps.append(Message("embedded.loading", name=name))
             self._outcome.set_result(Runtime(folder, open_tokenizer()))
         except ModelError as error:
             self._outcome.set_exception(error)
