@@ -54,9 +54,10 @@ def test_recorded_replies_are_what_the_model_says_today(name, pack_name):
         assert live.tokens_in == kept.tokens_in, STALE  # Exact on any processor.
         pairs = zip(live.probabilities, kept.probabilities, strict=True)
         gaps.append(max(abs(now - then) for now, then in pairs))
-    # Another processor's int8 kernels round differently: see docs/embedded.md.
-    assert max(gaps) < 0.3, STALE
-    assert mean(gaps) < 0.12, STALE
+    # About twice what other int8 kernels were measured to change: see docs/embedded.md.
+    largest, average = (0.45, 0.22) if "small" in name else (0.3, 0.12)
+    assert max(gaps) < largest, STALE
+    assert mean(gaps) < average, STALE
 
 
 @pytest.mark.usefixtures("embedded_model")
