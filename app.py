@@ -1,0 +1,8 @@
+"""The app, as a Hugging Face Space runs it."""
+
+from components.ui import build
+
+demo = build()
+
+if __name__ == "__main__":
+    demo.launch()

@@ -1,0 +1,1 @@
+"""Packs made with a model's help: reading documents, drafting, translating."""

@@ -1,0 +1,1 @@
+"""Tables in, Plotly figures out, in one shared style."""

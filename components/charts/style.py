@@ -1,0 +1,74 @@
+"""The style that every chart shares. Its colours read on a light page and on a dark one."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from ..texts import Words
+
+BINARY = "#3b82f6"
+PENALISED = "#e8710a"
+RIGHT = "#16a36a"
+WRONG = "#e5484d"
+MUTED = "#8391a5"
+SERIES = (BINARY, PENALISED, RIGHT, "#a66bf0", WRONG, "#12a5b8", "#c9a008", "#e560ad", MUTED)
+
+Spec = dict[str, Any]
+
+
+def literal(text: str) -> str:
+    """Outside text for a label. Plotly reads some HTML, and fills in `%{...}`."""
+    return html.escape(text, quote=False).replace("%{", "&#37;{")
+
+
+def line(name: str, x: Sequence[Any], y: Sequence[Any], colour: str, dash: str = "solid") -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": literal(name),
+        "x": list(x),
+        "y": list(y),
+        "line": {"color": colour, "width": 2.5, "dash": dash},
+    }
+
+
+def upright(x: float) -> Spec:
+    """A shape that marks a value, such as t, on the x axis."""
+    stroke = {"color": MUTED, "width": 1.5, "dash": "dot"}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": stroke}
+
+
+def figure(
+    words: Words, traces: Sequence[Spec], *, x: Spec, y: Spec, height: int = 280, **layout: Any
+) -> go.Figure:
+    """Traces and axes as plain dicts in Plotly's full form. An axis may have a plain `title`."""
+    whole = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "system-ui, sans-serif", "size": 12, "color": MUTED},
+        "separators": words("number.decimal_mark") + " ",
+        "legend": {"orientation": "h", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"},
+        "dragmode": False,
+        "xaxis": _axis(x),
+        "yaxis": _axis(y),
+        **layout,
+    }
+    # Validation would take most of the time of a repaint.
+    return go.Figure({"data": list(traces), "layout": whole}, _validate=False)
+
+
+def _axis(given: Spec) -> Spec:
+    return {
+        "automargin": True,
+        "fixedrange": True,  # So that a finger on a chart scrolls the page.
+        "gridcolor": "rgba(131,145,165,0.18)",
+        "zerolinecolor": "rgba(131,145,165,0.7)",
+        "hoverformat": ".2~f",
+        **given,
+        "title": {"text": literal(given.get("title", "")), "standoff": 6},
+    }

@@ -1,0 +1,1 @@
+"""Experiments on one question. None of their calls counts towards a score."""

@@ -1,0 +1,12 @@
+"""The page: one folder a tab. Nothing outside `ui` imports Gradio."""
+
+import os
+
+# Gradio reads these on import. Its periodic summary of events costs CPU and is never shown.
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", "1000000000")
+
+from .server import App
+from .shell import build
+
+__all__ = ["App", "build"]

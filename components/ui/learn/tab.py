@@ -1,0 +1,5 @@
+from ..visit import Visit
+
+
+def render(visit: Visit) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: servers, a browser and sample items."""
