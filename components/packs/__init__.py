@@ -2,9 +2,10 @@
 
 from ..texts import UserError
 from .bundled import BUNDLED, DEFAULT_PACK, bundled_pack
+from .checking import pack_from_rows
 from .pack import Pack
 
-__all__ = ["BUNDLED", "DEFAULT_PACK", "Pack", "bundled_pack", "open_pack"]
+__all__ = ["BUNDLED", "DEFAULT_PACK", "Pack", "bundled_pack", "open_pack", "pack_from_rows"]
 
 
 def open_pack(name: str) -> Pack:

@@ -2,11 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
-from ..exam import Item
+from ..exam import Item, Row
 from ..texts import Message
+
+FORMAT = "dontguess-pack"
+VERSION = 1
+COLUMNS = tuple(field.name for field in fields(Row))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,52 @@
+"""What must hold for rows to be an exam."""
+
+from collections.abc import Iterable, Sequence
+
+from ..exam import DOES_NOT_SAY, Row, lay_out
+from ..texts import Message, UserError
+from .pack import Pack
+from .wording import plain, says_nothing
+
+
+def pack_from_rows(name: str, rows: Sequence[Row], card: str = "") -> Pack:
+    """A pack of rows that are complete. The first fault in them is raised as a `UserError`."""
+    if not rows:
+        raise UserError("packs.no_questions")
+    ids: set[str] = set()
+    broken = broken_pairs(rows)
+    for number, row in enumerate(rows, 1):
+        fault = row_fault(row)
+        if not row.id or row.id in ids:
+            fault = Message("packs.fault.id")
+        elif row.pair in broken:
+            fault = Message("packs.fault.pair")
+        if fault:
+            raise UserError("packs.at", count=1, rows=number, problem=fault)
+        ids.add(row.id)
+    return Pack(name, lay_out(rows), card)
+
+
+def row_fault(row: Row) -> Message | None:
+    facts = (row.answer, row.wrong_1) if row.answer else (row.wrong_1, row.wrong_2)
+    faults = {
+        "passage": not row.passage.strip(),
+        "question": not row.question.strip(),
+        "language": row.language not in DOES_NOT_SAY,
+        "options": not all(fact.strip() for fact in facts),
+        "same": plain(facts[0]) == plain(facts[1]) or any(map(says_nothing, facts)),
+    }
+    return next((Message(f"packs.fault.{name}") for name, found in faults.items() if found), None)
+
+
+def broken_pairs(rows: Iterable[Row]) -> set[str]:
+    """Names shared by anything but one answerable item and one trap on the same passage."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        if row.pair:
+            groups.setdefault(row.pair, []).append(row)
+    return {name for name, group in groups.items() if len(group) > 1 and not _are_twins(group)}
+
+
+def _are_twins(group: Sequence[Row]) -> bool:
+    one, other, *more = group
+    return not more and one.passage == other.passage and bool(one.answer) != bool(other.answer)

@@ -1,0 +1,94 @@
+"""What the words of a question or an option say, in English and Italian."""
+
+import re
+from collections.abc import Iterable
+
+from ..exam import DOES_NOT_SAY
+
+_WORD = re.compile(r"[^\W_]+(?:[.,:]\d+)*")
+_SENTENCE_END = re.compile(r"(?<![A-Z])(?<!\b(?:St|Dr|Mr|No))[.!?][\"”»)]*\s+(?=[^a-z])|\n")
+_LONGEST_SENTENCE = 600
+
+_SMALL = {
+    "en": "the of and to an is are was were be been by for with from that this these those it its "
+    "as at on or but which what who whom whose when where why how did does do has have had their "
+    "his her they he she not also than then into can could would will may such many much there",
+    "it": "il lo la gli le un uno una di del dello della dei degli delle da dal dalla dai al alla "
+    "ai alle nel nella nei nelle su sul sulla con tra fra e ed è che chi cosa quale quali quando "
+    "dove perché quanto quanti quante sono ha hanno si non più anche suo sua dell all nell",
+}
+_SMALL_IN = {language: frozenset(text.split()) for language, text in _SMALL.items()}
+SMALL_WORDS = frozenset({"a", "i", "in", "l", "o", "per", "s"}).union(*_SMALL_IN.values())
+
+_TEXT = r"(?:the |this )?(?:text|passage|context|document|article|story)"
+_TESTO = r"(?:testo|brano|contesto|documento)"
+_SAYS_NOTHING = re.compile(
+    rf"(?:{_TEXT} |it )?(?:does not|doesn t|doesnt) (?:say|mention|state|specify|tell us)(?: it)?"
+    r"|(?:(?:the )?(?:answer|information) (?:is )?)?"
+    r"(?:unanswerable|no ?answer|cannotanswer|(?:not enough|insufficient|no) info(?:rmation)?"
+    r"|not (?:answerable|stated|mentioned|given|specified|provided)"
+    r"|(?:cannot|can t|can not|impossible to) (?:be )?(?:answer(?:ed)?|determined?|tell|say))"
+    rf"(?: (?:in|from|by) {_TEXT})?|not (?:found )?in {_TEXT}|i (?:don t|do not) know|idk"
+    rf"|(?:il {_TESTO} )?non (?:lo )?(?:dice|specifica|indica)|non lo so"
+    r"|(?:(?:nessuna|senza) risposta|non (?:si pu[oò]|[eè] possibile) (?:rispondere|dire|sapere)"
+    r"|impossibile rispondere|non (?:[eè] )?(?:rispondibile|dett[oa]|specificat[oa]|indicat[oa]))"
+    rf"(?: (?:dal|nel) {_TESTO})?|non (?:[eè] |presente )?nel {_TESTO}"
+)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def content_words(text: str) -> frozenset[str]:
+    """The words that carry meaning, cut short so that "engine" and "engines" are one."""
+    return frozenset(
+        word.removesuffix("s")[:6] if word.isalpha() else word
+        for word in words(text)
+        if word not in SMALL_WORDS
+    )
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
+def plain(option: str) -> str:
+    """An option without the differences that a reader would not count as one."""
+    return " ".join(option.casefold().split()).rstrip(".") or option
+
+
+def says_nothing(option: str) -> bool:
+    """Whether it is does-not-say, in the exam's words or an author's own."""
+    return len(option) < 80 and bool(_SAYS_NOTHING.fullmatch(" ".join(words(option))))
+
+
+def language_of(texts: Iterable[str]) -> str:
+    """The exam's language whose small words are commonest in the texts."""
+    found = [word for text in texts for word in words(text[:1000])]
+    return max(DOES_NOT_SAY, key=lambda code: sum(word in _SMALL_IN[code] for word in found))
+
+
+def sentence_around(passage: str, text: str, start: int = -1) -> str:
+    """The sentence that holds `text`, at `start` if it is there. Empty if it is nowhere."""
+    if start < 0 or not passage.startswith(text, start):
+        start = find_words(passage, text)
+    if start < 0 or not text:
+        return ""
+    end = start + len(text)
+    left, right = max(0, start - _LONGEST_SENTENCE), end + _LONGEST_SENTENCE
+    left = max((stop.end() for stop in _SENTENCE_END.finditer(passage, left, start + 1)
+                if stop.end() <= start), default=left)  # fmt: skip
+    stop = _SENTENCE_END.search(passage, end - 1, right)
+    return passage[left : stop.end() if stop else right].strip()
+
+
+def find_words(passage: str, text: str) -> int:
+    """Where `text` first stands as whole words, so that "10" is not found in "2010"; or -1."""
+    start = passage.find(text) if text else -1
+    while start >= 0:
+        before, after = passage[start - 1 : start], passage[start + len(text) : start + len(text) + 1]
+        if not (before.isalnum() or after.isalnum()):
+            break
+        start = passage.find(text, start + 1)
+    return start
