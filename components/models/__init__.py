@@ -2,7 +2,9 @@
 
 from ..texts import UserError
 from .baselines import BASELINES, Baseline
+from .costs import estimate_cost
 from .protocol import ChatModel, Connection, Model, ModelError, Turn, complete
+from .remote import open_remote
 
 __all__ = [
     "BASELINES",
@@ -12,6 +14,7 @@ __all__ = [
     "ModelError",
     "Turn",
     "complete",
+    "estimate_cost",
     "open_model",
 ]
 
@@ -27,6 +30,4 @@ def open_model(name: str, connection: Connection | None = None, *, language: str
         if name not in BASELINES:
             raise UserError("models.unknown", name=name, known=", ".join(BASELINES))
         return Baseline(name)
-    from .remote import open_remote
-
     return open_remote(name, connection or Connection())

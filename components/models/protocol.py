@@ -23,6 +23,7 @@ class Connection:
     """How to reach a model that is not embedded."""
 
     api_key: str | None = field(default=None, repr=False)
+    """None takes the provider's key from the environment; "" sends none."""
     api_base: str | None = None
     timeout: float = 120
 

@@ -1,0 +1,122 @@
+"""What a failed call means, and whether to try it again. Every provider's calls pass through here."""
+
+import random
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+from tenacity import AsyncRetrying, RetryCallState
+
+from ...exam import Failure
+
+FIRST_PAUSE = 0.5
+LONGEST_WAIT = 120
+ATTEMPTS = 4
+RATE_LIMIT_ATTEMPTS = 7
+TIMEOUT_ATTEMPTS = 2
+
+
+class Fault(Exception):
+    """One attempt's failure. `detail` may still hold a key."""
+
+    def __init__(
+        self, failure: Failure, detail: str = "", *, attempts: int = 1, wait: float | None = None
+    ) -> None:
+        super().__init__(failure)
+        self.failure = failure
+        self.detail = detail
+        self.attempts = attempts
+        """How many attempts in all such a fault is worth."""
+        self.wait = wait
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+# Providers disagree on statuses: Gemini refuses a key with 400, and Anthropic an empty account.
+_SIGNS = {
+    Failure.QUOTA: _words(
+        r"insufficient.(quota|balance|credit)|credit balance|budget.{,12}exceeded"
+    ),
+    Failure.BAD_KEY: _words(
+        r"api.?key.(is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key"
+    ),
+    Failure.TOO_LONG: _words(
+        r"context.(length|window|size)|(prompt|input) (is )?too long|request too large"
+        r"|maximum (prompt length|model length|number of tokens)|too many tokens(?! per)"
+    ),
+    Failure.REFUSED: _words(r"content.(policy|filter|management)|moderation|invalid_prompt"),
+    Failure.UNKNOWN_MODEL: _words(
+        r"model_not_found|(invalid|unknown|no such|not a valid) model\b|provider not provided"
+        r"|model.{,200}(not found|not exist|decommissioned)"
+    ),
+}
+_STATUSES = {
+    401: Failure.BAD_KEY,
+    402: Failure.QUOTA,
+    403: Failure.BAD_KEY,
+    404: Failure.UNKNOWN_MODEL,
+    405: Failure.UNREACHABLE,
+    413: Failure.TOO_LONG,
+}
+_SPENT = _words(r"insufficient.(quota|balance)|PerDay")
+_ASKED_WAIT = _words(r"(?:retry in|try again in|retryDelay\W+) ?(\d{1,6}(?:\.\d+)?)s")
+_READ = 4_000
+
+
+def fault_of(status: int, body: str, headers: Mapping[str, str]) -> Fault:
+    """The meaning of a response that holds no reply. `headers` answers to lower-case names."""
+    head = body[:_READ]
+    detail = f"HTTP {status}: {body}"
+    wait = _asked_wait(headers, head)
+    if status == 429:
+        spent = _SPENT.search(head) or ("quota" in head.lower() and wait is None)
+        if spent or (wait or 0) > LONGEST_WAIT:
+            return Fault(Failure.QUOTA, detail)
+        return Fault(Failure.FAILED, detail, attempts=RATE_LIMIT_ATTEMPTS, wait=wait)
+    if 300 <= status < 400:  # Not followed, because the key would go with it.
+        return Fault(Failure.UNREACHABLE, detail)
+    passing = status >= 500 or status in (200, 408, 409)
+    signs = (failure for failure, sign in _SIGNS.items() if sign.search(head))
+    # A server's own trouble must not stop a run for a word in its message.
+    meant = next((f for f in signs if not (passing and f.fatal)), _STATUSES.get(status))
+    if meant or not passing or (wait or 0) > LONGEST_WAIT:
+        return Fault(meant or Failure.FAILED, detail)
+    return Fault(Failure.FAILED, detail, attempts=ATTEMPTS, wait=wait)
+
+
+def _asked_wait(headers: Mapping[str, str], body: str) -> float | None:
+    """`Retry-After` in seconds or as a date; Gemini says it in the body instead."""
+    value = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
+        return float(value)
+    with suppress(ValueError, OverflowError):
+        return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
+    return float(said[1]) if (said := _ASKED_WAIT.search(body)) else None
+
+
+def retrying() -> AsyncRetrying:
+    """The one retry policy: pauses that double, and are never shorter than the server asks."""
+    return AsyncRetrying(retry=_worth_another, wait=_pause, reraise=True)
+
+
+def _fault(state: RetryCallState) -> Fault | None:
+    error = state.outcome and state.outcome.exception()
+    return error if isinstance(error, Fault) else None
+
+
+def _worth_another(state: RetryCallState) -> bool:
+    fault = _fault(state)
+    return fault is not None and state.attempt_number < fault.attempts
+
+
+def _pause(state: RetryCallState) -> float:
+    fault = _fault(state)
+    # Spread out, so that calls that were turned away together do not return together.
+    spread = FIRST_PAUSE * random.random()
+    if fault and fault.wait:
+        return fault.wait + spread
+    return FIRST_PAUSE * 2.0 ** (state.attempt_number - 1) + spread

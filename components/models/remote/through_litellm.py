@@ -1,0 +1,75 @@
+"""Calls through litellm, with its own retries, logging and lookups turned off."""
+
+import logging
+import os
+from collections.abc import AsyncGenerator, Iterator
+from typing import Any
+
+# litellm reads these on import: it would fetch its tables, and load any `.env` that it finds.
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+os.environ["LITELLM_MODE"] = "PRODUCTION"
+
+import aiohttp
+import httpx
+import litellm
+
+from ...exam import Failure
+from .direct import session
+from .faults import ATTEMPTS, Fault, fault_of
+from .wire import Piece, Target, read_piece
+
+litellm.suppress_debug_info = True
+litellm.telemetry = False
+logging.getLogger("LiteLLM").disabled = True  # Its messages quote requests, keys and all.
+
+# Given no key, litellm sends the environment's to whatever address it is given.
+_NO_KEY = "no-key"
+
+
+async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]:
+    try:
+        response = await litellm.acompletion(
+            model=f"{target.provider}/{target.model}",
+            api_key=_NO_KEY if target.key == "" else target.key,
+            api_base=target.address,
+            timeout=target.timeout + 1,
+            max_retries=0,
+            drop_params=True,
+            shared_session=await session(),
+            **request,
+        )
+        if not request.get("stream"):
+            yield read_piece(response.model_dump())
+            return
+        try:
+            async for chunk in response:
+                yield read_piece(chunk.model_dump())
+        finally:
+            await response.aclose()
+    except Fault:
+        raise
+    except Exception as error:  # litellm lets through whatever its providers' parsers raise.
+        raise _fault(error) from None
+
+
+def _fault(error: Exception) -> Fault:
+    """litellm's own classes differ between providers, so go by what lies beneath them."""
+    causes = list(_causes(error))
+    for cause in reversed(causes):
+        if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+            return Fault(Failure.UNREACHABLE, str(cause))
+        if isinstance(cause, httpx.HTTPStatusError):
+            return fault_of(cause.response.status_code, str(error), cause.response.headers)
+    if isinstance(error, litellm.exceptions.APIConnectionError | litellm.exceptions.Timeout):
+        return Fault(Failure.FAILED, str(error), attempts=ATTEMPTS)
+    headers = getattr(error, "litellm_response_headers", None) or {}
+    return fault_of(getattr(error, "status_code", 500), str(error), headers)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__

@@ -1,0 +1,66 @@
+"""What the two ways of calling a model share: OpenAI's shapes, in and out."""
+
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...exam import Failure
+from .faults import fault_of
+
+_ENDINGS = {
+    "length": Failure.CUT_OFF,
+    "content_filter": Failure.REFUSED,
+    "refusal": Failure.REFUSED,
+    "error": Failure.FAILED,
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    provider: str
+    model: str
+    key: str | None = field(repr=False)
+    """None lets litellm look in the environment; "" is no key at all."""
+    address: str | None
+    timeout: float
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A whole response, or one chunk of a stream. Reasoning that is sent apart is left out."""
+
+    text: str
+    ended: bool
+    failure: Failure | None
+    tokens: tuple[int, int] | None
+
+
+Wire = Callable[[Target, dict[str, Any]], AsyncGenerator[Piece]]
+"""Makes one attempt at a request, and raises nothing but `Fault`."""
+
+
+def read_piece(data: Any) -> Piece:
+    try:
+        if data.get(
+            "error"
+        ):  # Gateways report a provider's error in a response marked as a success.
+            error = data["error"]
+            code = error.get("code") if isinstance(error, dict) else None
+            raise fault_of(code if isinstance(code, int) else 200, str(error), {})
+        choice = (data["choices"] or [{}])[0]
+        message = choice.get("message") or choice.get("delta") or {}
+        content = message.get("content") or message.get("refusal") or ""
+        if not isinstance(content, str):
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        ending = "refusal" if message.get("refusal") else choice.get("finish_reason")
+        return Piece(content, bool(ending), _ENDINGS.get(ending or ""), _tokens(data.get("usage")))
+    except (AttributeError, LookupError, TypeError):
+        raise fault_of(200, str(data), {}) from None
+
+
+def _tokens(usage: dict[str, Any] | None) -> tuple[int, int] | None:
+    sent, written = ((usage or {}).get(name) for name in ("prompt_tokens", "completion_tokens"))
+    # No prompt is empty: litellm writes zeros where the server counted nothing.
+    if isinstance(sent, int) and isinstance(written, int) and sent > 0 and written >= 0:
+        return sent, written
+    return None
