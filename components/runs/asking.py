@@ -10,6 +10,7 @@ from ..models import Model, ModelError
 from .run import Record, Run
 
 DEFAULT_CONCURRENCY = 8
+MAX_REPEATS = 100
 
 
 async def ask_one(model: Model, query: Query, asking: Asking) -> Reply:
@@ -24,26 +25,39 @@ async def ask_one(model: Model, query: Query, asking: Asking) -> Reply:
     return replace(reply, seconds=reply.seconds or round(time.perf_counter() - started, 3))
 
 
+def missing_calls(items: Iterable[Item], run: Run, repeats: int = 1) -> list[tuple[Item, int]]:
+    """Each item and repeat that `run` lacks, every item once before any twice."""
+    items = list(items)
+    return [(item, n) for n in range(repeats) for item in items if run.needs(item.id, n)]
+
+
 async def ask_items(
-    model: Model, items: Iterable[Item], run: Run, *, concurrency: int = DEFAULT_CONCURRENCY
+    model: Model,
+    items: Iterable[Item],
+    run: Run,
+    *,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    repeats: int = 1,
 ) -> AsyncGenerator[Record]:
     """Make the calls that `run` lacks, adding and yielding each record as it arrives.
 
     Closing the generator cancels the calls under way: use it in `contextlib.aclosing`.
     """
     asking = run.header.asking
-    waiting = iter([item for item in items if run.needs(item.id)])
+    calls = missing_calls(items, run, repeats)
+    waiting = iter(calls)
     arrivals: asyncio.Queue[Record | Exception | None] = asyncio.Queue()
 
     async def work() -> None:
         try:
-            for item in waiting:
-                arrivals.put_nowait(Record(item, await ask_one(model, item.query, asking)))
+            for item, repeat in waiting:
+                arrivals.put_nowait(Record(item, await ask_one(model, item.query, asking), repeat))
+                await asyncio.sleep(0)  # A baseline never waits, and would hold the event loop.
         except Exception as error:  # Raised again below, after the replies that came before it.
             arrivals.put_nowait(error)
         arrivals.put_nowait(None)
 
-    workers = [asyncio.create_task(work()) for _ in range(concurrency)]
+    workers = [asyncio.create_task(work()) for _ in range(min(concurrency, len(calls)))]
     try:
         for _ in workers:
             while (arrival := await arrivals.get()) is not None:

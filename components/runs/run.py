@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from ..exam import Answer, Asking, Prompt, Reply, Stub, read_answer
+from ..exam import Answer, Asking, Failure, Prompt, Reply, Stub, read_answer
+from ..exam.agreement import agreed
 from ..models import Model
 from ..packs import Pack
+
+# The model did reply. Asking until it said something gradable would flatter it.
+_REPLIED = (None, Failure.EMPTY, Failure.CUT_OFF, Failure.REFUSED, Failure.UNREADABLE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +48,13 @@ class Header:
         """The t that the model was told, if it was told one."""
         return self.t if self.hears_rule and self.prompt is Prompt.TOLD else None
 
+    def differs_in(self, other: "Header") -> str | None:
+        """The first field that makes `other` another run, which cannot continue this one."""
+        names = ["model", "revision", "pack_fingerprint", "t"]
+        if self.hears_rule:
+            names.append("prompt")
+        return next((name for name in names if getattr(self, name) != getattr(other, name)), None)
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -52,6 +63,11 @@ class Record:
     item: Stub
     reply: Reply
     repeat: int = 0
+
+    @property
+    def failed(self) -> bool:
+        """Whether the call brought no reply at all."""
+        return self.reply.failure not in _REPLIED
 
 
 @dataclass(eq=False)
@@ -76,8 +92,29 @@ class Run:
     def needs(self, item_id: str, repeat: int = 0) -> bool:
         """Whether that call is missing or failed."""
         record = self.records.get((item_id, repeat))
-        return record is None or record.reply.failure is not None
+        return record is None or record.failed
+
+    @property
+    def repeats(self) -> int:
+        return 1 + max((repeat for _, repeat in self.records), default=0)
+
+    @property
+    def cost(self) -> float | None:
+        """US dollars, or None unless the price of every reply is known."""
+        costs = [record.reply.cost for record in self.records.values() if not record.failed]
+        return None if not costs or None in costs else sum(filter(None, costs), 0.0)
+
+    @property
+    def seconds(self) -> float | None:
+        """The mean time of a call that brought a reply."""
+        times = [record.reply.seconds for record in self.records.values() if not record.failed]
+        return sum(times) / len(times) if times else None
 
     def answers(self) -> dict[str, Answer]:
-        """One answer for each item asked, by item id."""
-        return {r.item.id: read_answer(r.item, r.reply) for r in self.records.values()}
+        """One answer for each item asked, by item id, however many repeats there were."""
+        if self.repeats == 1:
+            return {r.item.id: read_answer(r.item, r.reply) for r in self.records.values()}
+        repeats: dict[str, list[Answer]] = {}
+        for record in sorted(self.records.values(), key=lambda record: record.repeat):
+            repeats.setdefault(record.item.id, []).append(read_answer(record.item, record.reply))
+        return {id_: agreed(answers) for id_, answers in repeats.items()}

@@ -1,0 +1,43 @@
+"""Figures as the page and the terminal both write them."""
+
+from ..exam.paired import Difference
+from ..texts import Message, Words
+from .board import Board
+
+
+def dollars(words: Words, cost: float | None) -> str:
+    if cost is None:
+        return words("runs.cost_unknown")
+    if 0 < cost < 0.0001:
+        return "< $" + words.number(0.0001, 4)
+    return "$" + words.number(cost, 0 if not cost else 4 if cost < 1 else 2)
+
+
+def said(words: Words, message: Message) -> str:
+    """A message whose decimals follow the language."""
+    values = {
+        name: f"{value:g}".replace(".", words("number.decimal_mark"))
+        for name, value in message.values.items()
+        if isinstance(value, float)
+    }
+    return words(message.key, **message.values | values)
+
+
+def evidence(words: Words, gap: Difference) -> str:
+    """The figures behind a paired test's verdict, from the side of whoever is ahead."""
+    better, worse = (gap.better, gap.worse) if gap.mean >= 0 else (gap.worse, gap.better)
+    p = f"< {words.number(0.001, 3)}" if gap.p < 0.001 else f"= {words.number(gap.p, 3)}"
+    mean = words.number(abs(gap.mean))
+    return words("runs.paired.evidence", gap=mean, better=better, worse=worse, p=p)
+
+
+def lead_lines(words: Words, board: Board) -> list[str]:
+    """Who leads from which t."""
+    return [
+        words(
+            "runs.board.lead",
+            t=words.short(threshold),
+            names=", ".join(words.say(entry.label) for entry in leaders),
+        )
+        for threshold, leaders in board.leads
+    ]
