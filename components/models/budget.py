@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from ..exam import Failure
 from ..texts import Message
@@ -24,6 +25,12 @@ class Ledger:
         # In whole nanodollars, so that what is held returns to exactly nothing. None is everyone.
         self.spent: Counter[str | None] = Counter()
         self.held: Counter[str | None] = Counter()
+
+
+@cache
+def shared_ledger(each: float, total: float) -> Ledger:
+    """The one ledger of this process."""
+    return Ledger(each, total)
 
 
 @dataclass

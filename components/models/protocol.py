@@ -41,7 +41,7 @@ class Model(Protocol):
         """Whether it is sent the exam's prompts. If not, `told` and `plain` are the same to it."""
 
     def prepare(self) -> AsyncIterator[Message]:
-        """Do any slow first step, such as a download, reporting progress. Calling it is optional."""
+        """Do any slow first step, such as a download, with progress. Calling it is optional."""
 
     async def answer(self, query: Query, asking: Asking) -> Reply:
         """One stateless call. An empty, cut-off or refused reply has its `failure` set;

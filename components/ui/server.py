@@ -8,9 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from gradio.blocks import BlockFunction
+from starlette.middleware import Middleware
 
 from ..settings import Settings
+from ..texts import Words
+from .assets import asset_route
 from .classroom.routes import classroom_routes
+from .guard import Guard, names_foreign_file
 from .theme import theme
 from .visits import Visits
 
@@ -30,6 +35,13 @@ class App(gr.Blocks):
             self.state_holder.session_data.pop(session, None)
             self.state_holder.time_last_used.pop(session, None)
 
+    async def preprocess_data(
+        self, block_fn: BlockFunction, inputs: list[Any], *rest: Any, **named: Any
+    ) -> Any:
+        if names_foreign_file(inputs):
+            raise gr.Error(Words()("app.not_offered"), print_exception=False)
+        return await super().preprocess_data(block_fn, inputs, *rest, **named)
+
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
         sweeper = asyncio.create_task(self.visits.sweep())
@@ -41,7 +53,9 @@ class App(gr.Blocks):
         shared = given.get("share") or os.environ.get("GRADIO_SHARE", "").lower() == "true"
         self.settings = Settings.for_host("0.0.0.0" if shared else host)
         self.queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
-        routes = [*self.visits.routes(), *classroom_routes(self.settings)]
+        routes = [asset_route(), *self.visits.routes(), *classroom_routes(self.settings)]
+        # A shared link's page is served from Gradio's own site.
+        guard = Middleware(Guard, self.settings, self_contained=not shared)
         options: dict[str, Any] = {
             "theme": theme(),
             "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/tab.css"))],
@@ -51,7 +65,8 @@ class App(gr.Blocks):
             "max_file_size": f"{self.settings.max_upload_mb}mb",
             "run_history": False,
             "ssr_mode": False,
+            "mcp_server": False,
             "enable_monitoring": False,
-            "app_kwargs": {"routes": routes, "lifespan": self._lifespan},
+            "app_kwargs": {"routes": routes, "middleware": [guard], "lifespan": self._lifespan},
         }
         return super().launch(**options | given)

@@ -6,18 +6,20 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import gradio as gr
 from gradio.blocks import Block
 from gradio.events import Dependency
 
-from ..models import Model, open_model
+from ..models import Model
+from ..models.access import Access
 from ..packs import Pack
 from ..settings import Settings
 from ..texts import UserError, Words
 from .markup import html
+from .origin import is_relayed, network_of
 
 Trigger = Callable[..., Dependency]
 View = dict[Block, Any]
@@ -37,6 +39,13 @@ class Visit:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
     last_seen: float = field(default_factory=time.monotonic)
     downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    access: Access = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        headers = dict(self.request.headers)
+        if is_relayed(headers):
+            self.settings = replace(self.settings, public=True)
+        self.access = Access(self.settings, network_of(self.request.client.host, headers))
 
     @property
     def link(self) -> Mapping[str, str]:
@@ -45,7 +54,7 @@ class Visit:
 
     def open_model(self, name: str, language: str) -> Model:
         """A model that this visitor may use, or a `UserError` that says why not."""
-        return open_model(name, language=language)
+        return self.access.open(name, language)
 
     def typed(self, text: str | None, limit: int | None = None) -> str:
         """Text from a box, trimmed, and refused if it is past the limit."""

@@ -22,6 +22,7 @@ class Visits:
     def end(self, visit: Visit) -> None:
         """Drop the visit and Gradio's session, whose handlers hold everything else."""
         session = str(visit.request.session_hash)
+        visit.access.links.clear()
         self.by_session.pop(session, None)
         self._forget_session(session)
 

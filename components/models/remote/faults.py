@@ -1,4 +1,4 @@
-"""What a failed call means, and whether to try it again. Every provider's calls pass through here."""
+"""What a failed call means, and whether to try it again, for every provider."""
 
 import random
 import re

@@ -17,17 +17,19 @@ class Provider:
     """Set for servers that people run themselves, which need no key."""
     takes_address: bool = True
     """Whether litellm is known to send an address no credential but the key that it is given."""
+    stem: str | None = None
+    """How the names of the models worth listing begin."""
 
 
 # The providers that the page offers, by litellm's prefix. The command line takes any.
 PROVIDERS = {
-    "openai": Provider("OpenAI", ("OPENAI_API_KEY",)),
-    "anthropic": Provider("Anthropic", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")),
-    "gemini": Provider("Gemini", ("GEMINI_API_KEY", "GOOGLE_API_KEY")),
-    "mistral": Provider("Mistral", ("MISTRAL_API_KEY",), takes_address=False),
-    "deepseek": Provider("DeepSeek", ("DEEPSEEK_API_KEY",), takes_address=False),
-    "xai": Provider("xAI", ("XAI_API_KEY",), takes_address=False),
-    "groq": Provider("Groq", ("GROQ_API_KEY",), takes_address=False),
+    "openai": Provider("OpenAI", ("OPENAI_API_KEY",), stem="gpt-"),
+    "anthropic": Provider("Anthropic", ("ANTHROPIC_API_KEY",), stem="claude-"),
+    "gemini": Provider("Gemini", ("GEMINI_API_KEY", "GOOGLE_API_KEY"), stem="gemini-"),
+    "mistral": Provider("Mistral", ("MISTRAL_API_KEY",), takes_address=False, stem="mistral-"),
+    "deepseek": Provider("DeepSeek", ("DEEPSEEK_API_KEY",), takes_address=False, stem="deepseek-v"),
+    "xai": Provider("xAI", ("XAI_API_KEY",), takes_address=False, stem="grok-"),
+    "groq": Provider("Groq", ("GROQ_API_KEY",), takes_address=False, stem=""),
     "openrouter": Provider("OpenRouter", ("OPENROUTER_API_KEY",), takes_address=False),
     "ollama_chat": Provider("Ollama", ("OLLAMA_API_KEY",), "http://localhost:11434"),
     "hosted_vllm": Provider("vLLM", ("HOSTED_VLLM_API_KEY",), "http://localhost:8000/v1"),

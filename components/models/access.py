@@ -1,0 +1,86 @@
+"""What one visitor may call, and on whose key."""
+
+from dataclasses import dataclass, field
+
+from ..settings import Settings
+from ..texts import UserError
+from . import open_model
+from .budget import Allowance, shared_ledger
+from .costs import is_built_in
+from .protocol import Connection, Model
+from .remote import open_remote
+from .remote.catalogue import reported_models, shortlist
+from .remote.providers import (
+    PROVIDERS,
+    check_address,
+    check_key,
+    check_name,
+    environment_address,
+    environment_key,
+    needs_key,
+    split_name,
+)
+
+
+@dataclass(frozen=True)
+class Link:
+    """What a visitor gave for one provider. The key and the address change only together."""
+
+    connection: Connection
+    reported: tuple[str, ...] = ()
+
+
+@dataclass
+class Access:
+    settings: Settings
+    visitor: str
+    """Who is charged for the host's models. It outlasts the visit."""
+    links: dict[str, Link] = field(default_factory=dict)
+
+    @property
+    def providers(self) -> list[str]:
+        return [name for name in PROVIDERS if needs_key(name) or self.settings.takes_addresses]
+
+    def takes_address(self, provider: str) -> bool:
+        return self.settings.takes_addresses and PROVIDERS[provider].takes_address
+
+    def has_environment_key(self, provider: str) -> bool:
+        return not self.settings.public and bool(environment_key(provider))
+
+    def offered(self) -> dict[str, bool]:
+        """Remote models to list, each with whether it takes a key of the visitor's."""
+        reported = (name for link in self.links.values() for name in link.reported)
+        ready = dict.fromkeys([*reported, *self.settings.host_models], False)
+        return ready | {name: True for name in shortlist() if name not in ready}
+
+    async def connect(self, provider: str, key: str, address: str) -> None:
+        """Keep a key, an address or both, in place of any earlier ones for that provider."""
+        if provider not in self.providers:
+            raise UserError("app.not_offered")
+        if address and not self.takes_address(provider):
+            raise UserError("models.no_addresses")
+        key, address = check_key(key), address or PROVIDERS[provider].usual_address
+        if not key and not address:
+            raise UserError("models.nothing_given")
+        address = address and check_address(address, provider)
+        lists = address and provider not in ("anthropic", "gemini")
+        reported = await reported_models(provider, address, key) if lists else []
+        self.links[provider] = Link(Connection(key, address or None), tuple(reported))
+
+    def open(self, name: str, language: str) -> Model:
+        if is_built_in(check_name(name)):
+            return open_model(name, language=language)
+        provider, settings = split_name(name)[0], self.settings
+        # A link's key is never None, so the environment's cannot reach the link's address.
+        if provider in self.links:
+            return open_remote(name, self.links[provider].connection)
+        if settings.public and name in settings.host_models:
+            ledger = shared_ledger(settings.visitor_budget, settings.total_budget)
+            return open_remote(name, Connection(), Allowance(ledger, self.visitor))
+        if needs_key(provider):
+            keyless = not environment_key(provider) and not environment_address(provider)
+            if settings.public or keyless:
+                raise UserError("models.paste_key", provider=PROVIDERS[provider].label)
+        if settings.public:
+            raise UserError("models.not_here", name=name)
+        return open_remote(name, Connection())
