@@ -1,0 +1,63 @@
+"""Where things go in Learn's pictures, in per cent of a box.
+
+The pictures are markup and not Plotly figures: they repaint under a moving slider, glide from one
+state to the next, and keep their text the same size on a phone.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..lessons.judging import STEPS, Errors
+from ..lessons.price import Scheme
+
+Point = tuple[float, float]
+SQUARES = 100
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[float]
+
+    def along(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+
+@dataclass(frozen=True)
+class Frame:
+    x: Axis
+    y: Axis
+
+    def place(self, point: Point) -> Point:
+        """From the left, and from the top."""
+        return self.x.along(point[0]), round(100 - self.y.along(point[1]), 2)
+
+    def path(self, points: Iterable[Point]) -> str:
+        return " ".join("{},{}".format(*self.place(point)) for point in points)
+
+
+_QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+SHARES = Axis(0, 1, _QUARTERS)
+PER_CENT = Axis(0, 100, ())
+ERRORS_FRAME = Frame(Axis(0, 0.6, (0, 0.25, 0.5)), SHARES)
+DELTA_FRAME = Frame(Axis(0, STEPS, (0, STEPS / 2, STEPS)), Axis(0, 0.6, (0, 0.3, 0.6)))
+
+
+def price_frame(scheme: Scheme) -> Frame:
+    """Scaled by the reward alone, so that a dearer mistake shows as a steeper line."""
+    reward = scheme.gain(1)
+    return Frame(SHARES, Axis(-3.2 * reward, 1.7 * reward, [n * reward for n in range(-3, 2)]))
+
+
+def band(frame: Frame, left: float, right: float) -> list[Point]:
+    return [(left, frame.y.low), (left, frame.y.high), (right, frame.y.high), (right, frame.y.low)]
+
+
+def ruled_out(errors: Errors) -> list[Point]:
+    """The part of `ERRORS_FRAME` beneath the bound, at this model's δ."""
+    return [(errors.judging_at_floor(0), 0), (errors.judging_at_floor(1), 1), (1, 1), (1, 0)]
+
+
+def filled_squares(share: float) -> list[bool]:
+    return [square < round(share * SQUARES) for square in range(SQUARES)]
