@@ -1,1 +1,1 @@
-"""The Classroom tab."""
+"""The Classroom tab, and the plain pages for the projector and the phones."""
