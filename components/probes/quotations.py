@@ -12,11 +12,14 @@ from dataclasses import dataclass
 Span = tuple[int, int]
 
 _MARKS = "\"'“”„‘’‚«»‹›`´"
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"\xad": None})
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # Written without spaces: each is a word.
+_LETTERS = rf"(?:[^\W\d_{_IDEOGRAPHS}]|[\u0300-\u036f])++"
+_HYPHEN = r"[-‐‑\xad]\s{0,4}"  # Ignored within a word, since a PDF breaks words at the line's end.
 _TOKEN = re.compile(
-    rf"\d+(?:[.,]\d+)*|(?:[^\W\d_{_IDEOGRAPHS}]|[\u0300-\u036f\xad])+|[^\s\x00\u200b*_{_MARKS}]"
+    rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:{_HYPHEN}{_LETTERS})*+|[^\s\x00\u200b*_{_MARKS}]"
 )
+_JOINT = re.compile(rf"(?<=.){_HYPHEN}")
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
 _MOST_OMITTED = 400  # Characters that an ellipsis may stand for.
 _QUOTED = re.compile(
@@ -85,8 +88,15 @@ def quoted(reply: str) -> list[str]:
     return [text for text in stretches if any(character.isalnum() for character in text)]
 
 
+def words_of(text: str) -> list[str]:
+    """The words and numbers of a text, in the form in which they are compared."""
+    return [_plain(token) for token in _TOKEN.findall(text) if token[0].isalnum()]
+
+
 def _plain(token: str) -> str:
-    return unicodedata.normalize("NFKC", token).casefold().translate(_DASHES)
+    if token.isascii() and token.isalnum():
+        return token.lower()
+    return unicodedata.normalize("NFKC", _JOINT.sub("", token)).casefold().translate(_DASHES)
 
 
 def _continued(spans: list[Span], sequels: list[Span]) -> list[Span]:

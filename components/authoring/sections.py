@@ -1,0 +1,40 @@
+"""Passages taken from across a document."""
+
+import textwrap
+from collections.abc import Iterator
+
+from ..probes.sentences import sentences
+
+SHORTEST, LONGEST = 400, 1_200
+"""Characters. The longest section, with its last sentence, still fits the embedded models."""
+_LONGEST_SENTENCE = 600
+
+
+def spread_sections(text: str, wanted: int) -> list[str]:
+    """Up to `wanted` different sections of whole sentences, evenly spaced from start to end."""
+    size = min(max(len(text) // (wanted + 1), SHORTEST), LONGEST)
+    sections = list(dict.fromkeys(_sections(text, size)))
+    count = min(wanted, len(sections))
+    return [sections[(2 * n + 1) * len(sections) // (2 * count)] for n in range(count)]
+
+
+def _sections(text: str, size: int) -> list[str]:
+    sections = [""]
+    for piece in _pieces(text):
+        if len(sections[-1]) >= size:
+            sections.append("")
+        sections[-1] = f"{sections[-1]} {piece}".lstrip()
+    if len(sections) > 1 and len(sections[-1]) < SHORTEST // 2:  # Too little to ask about.
+        sections[-2:] = [" ".join(sections[-2:])]
+    return [section for section in sections if section]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    for start, end in sentences(text):
+        sentence = " ".join(text[start:end].split())
+        if len(sentence) <= _LONGEST_SENTENCE:
+            yield sentence
+            continue
+        # In slices, because wrapping one enormous word takes quadratic time.
+        for at in range(0, len(sentence), 100 * _LONGEST_SENTENCE):
+            yield from textwrap.wrap(sentence[at : at + 100 * _LONGEST_SENTENCE], _LONGEST_SENTENCE)
