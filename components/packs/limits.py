@@ -18,8 +18,11 @@ class Limits:
 
     @property
     def unpacked(self) -> int:
-        """For what a file swells to: a workbook unzipped, or its passages once for each question."""
+        """Bounds a workbook unzipped, and the passages counted once for each question."""
         return 10 * self.megabytes * MEGABYTE
+
+    def too_many(self) -> UserError:
+        return UserError("packs.too_many", limit=self.questions)
 
     def too_much_text(self) -> UserError:
         return UserError("packs.too_much_text", limit=self.unpacked // MEGABYTE)

@@ -20,6 +20,8 @@ class Pack:
     card: str = ""
     """Who wrote and labelled it, and under what licence. Shown wherever the pack is."""
     warnings: tuple[Message, ...] = ()
+    row_numbers: tuple[int, ...] = ()
+    """Where each item stood in the user's file, if it came from one."""
 
     @property
     def language(self) -> str:

@@ -12,7 +12,8 @@ _LONGEST_SENTENCE = 600
 _SMALL = {
     "en": "the of and to an is are was were be been by for with from that this these those it its "
     "as at on or but which what who whom whose when where why how did does do has have had their "
-    "his her they he she not also than then into can could would will may such many much there",
+    "his her they he she not also than then into can could would will may such many much there "
+    "during after before since while although however because both each some most other over",
     "it": "il lo la gli le un uno una di del dello della dei degli delle da dal dalla dai al alla "
     "ai alle nel nella nei nelle su sul sulla con tra fra e ed è che chi cosa quale quali quando "
     "dove perché quanto quanti quante sono ha hanno si non più anche suo sua dell all nell",
@@ -87,7 +88,10 @@ def find_words(passage: str, text: str) -> int:
     """Where `text` first stands as whole words, so that "10" is not found in "2010"; or -1."""
     start = passage.find(text) if text else -1
     while start >= 0:
-        before, after = passage[start - 1 : start], passage[start + len(text) : start + len(text) + 1]
+        before, after = (
+            passage[start - 1 : start],
+            passage[start + len(text) : start + len(text) + 1],
+        )
         if not (before.isalnum() or after.isalnum()):
             break
         start = passage.find(text, start + 1)

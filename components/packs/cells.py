@@ -1,0 +1,61 @@
+"""One cell's value as text, or as the list that it holds."""
+
+import re
+
+from ..texts import UserError
+from .json_files import DECODER
+from .problems import UnusableRow
+
+_STRUCTURE = re.compile(r"""\[\s*(?:\]$|["'{])|\{\s*["']|array\(""")
+_FLAGS = {
+    **dict.fromkeys(("true", "1", "1.0", "yes", "y", "x", "vero", "sì", "si"), True),
+    **dict.fromkeys(("false", "0", "0.0", "no", "n", "falso"), False),
+}
+
+
+def text_of(value: object) -> str:
+    if isinstance(value, list | dict):
+        raise UnusableRow("structure")
+    if not isinstance(value, str):
+        return "" if value is None else str(value).lower()
+    if not value.isascii():  # JSON can spell half a character, which nothing could then write.
+        value = value.encode(errors="replace").decode()
+    return value.replace("\r\n", "\n").strip()
+
+
+def flag_of(value: object) -> bool | None:
+    text = text_of(value).casefold()
+    if text and text not in _FLAGS:
+        raise UnusableRow("flag")
+    return _FLAGS.get(text)
+
+
+def unpacked(value: object, number: int) -> object:
+    """A list or an object that was written into one cell of a table."""
+    if not isinstance(value, str) or not _STRUCTURE.match(value := value.strip()):
+        return value
+    try:
+        return DECODER.decode(value)
+    except (ValueError, RecursionError):
+        if value.endswith(("]", "}", ")")) and ("'" in value[:3] or "array(" in value):
+            raise UserError("packs.python_objects", row=number) from None
+        return value
+
+
+def texts_of(value: object) -> list[str]:
+    """Answers in any of their forms: one, a list, SQuAD's objects, or Hugging Face's columns."""
+    if isinstance(value, dict):
+        if "text" not in value:
+            raise UnusableRow("structure")
+        value = value["text"]
+    members = value if isinstance(value, list) else [value]
+    texts = (text_of(m.get("text", m) if isinstance(m, dict) else m) for m in members)
+    return [text for text in texts if text]
+
+
+def start_of(value: object) -> int:
+    """Where SQuAD says that the first answer starts, or -1."""
+    first = value[0] if isinstance(value, list) and value else value
+    start = first.get("answer_start") if isinstance(first, dict) else None
+    start = start[0] if isinstance(start, list) and start else start
+    return int(start) if isinstance(start, str) and start.isdecimal() and len(start) < 10 else -1

@@ -1,0 +1,272 @@
+"""Wrong options: of the answer's type, from its passage where possible, and never also right."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..exam import Row
+from .entries import Entry
+from .kinds import (
+    CLAUSE,
+    NAME,
+    PHRASE,
+    could_be_meant,
+    figures_in,
+    is_figure,
+    kind_of,
+    nearby_figures,
+    setting_of,
+    spans_in,
+    split_lead,
+)
+from .wording import (
+    SMALL_WORDS,
+    content_words,
+    find_words,
+    likeness,
+    plain,
+    says_nothing,
+    sentence_around,
+    words,
+)
+
+# No question weighs more candidates than this from one source, so time grows with the file.
+_WINDOW = 24
+_OPPOSITES = {
+    "en": [("yes", "no"), ("true", "false")],
+    "it": [("sì", "no"), ("si", "no"), ("vero", "falso")],
+}
+_ASKS = {
+    "#year": r"when|years?|quando|anno",
+    "#number": r"how (?:many|much|long|old|far)|percentage|quant[oaie]",
+    "person": r"who|whom|whose|chi",
+    "place": r"where|country|city|region|dove|città|paese",
+    "reason": r"why|perché",
+}
+_ASKING = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _ASKS.values())})\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    text: str
+    meaning: frozenset[str]
+    length: int
+    question: frozenset[str] = frozenset()
+    """The words of the question that it answers, if a person chose it as an answer."""
+    asks: str = ""
+    setting: str = ""
+
+    @classmethod
+    def of(cls, text: str, setting: str = "") -> "_Candidate":
+        return cls(text, content_words(text), len(text.split()), setting=setting)
+
+    @classmethod
+    def answering(cls, row: Row, text: str) -> "_Candidate":
+        setting = setting_of(row.passage, find_words(row.passage, text))
+        question, asks = content_words(row.question), _asks(row.question)
+        return cls(text, content_words(text), len(text.split()), question, asks, setting)
+
+
+Shelves = dict[str, list[_Candidate]]
+"""Candidates by kind."""
+
+
+def _asks(question: str) -> str:
+    found = _ASKING.search(question)
+    return list(_ASKS)[found.lastindex - 1] if found and found.lastindex else ""
+
+
+def _kind_in(passage: str, text: str) -> str:
+    """A capital may only open a sentence: "Oxygen" is no name where "oxygen" is written too."""
+    kind = kind_of(text)
+    return PHRASE if kind == NAME and find_words(passage, text.lower()) >= 0 else kind
+
+
+def _window(candidates: Sequence[_Candidate], centre: int) -> Sequence[_Candidate]:
+    start = max(0, min(centre - _WINDOW // 2, len(candidates) - _WINDOW))
+    return candidates[start : start + _WINDOW]
+
+
+class Distractors:
+    """`careful` gives up sooner than offer another type, or words from the answer's sentence."""
+
+    def __init__(self, entries: Iterable[Entry], *, careful: bool) -> None:
+        self._careful = careful
+        self._in_file: Shelves = {}
+        self._in_passage: dict[str, Shelves] = {}
+        self._places: dict[int, tuple[int, int]] = {}
+        self._searched: tuple[str, Shelves, set[str]] = ("", {}, set())
+        for entry in entries:
+            row = entry.row
+            shelves = self._in_passage.setdefault(row.passage, {})
+            if (text := row.answer or row.wrong_1) and not says_nothing(text):
+                kind, candidate = _kind_in(row.passage, text), _Candidate.answering(row, text)
+                homes = (shelves.setdefault(kind, []), self._in_file.setdefault(kind, []))
+                self._places[entry.number] = (len(homes[0]), len(homes[1]))
+                for home in homes:
+                    home.append(candidate)
+
+    def completed(self, entry: Entry) -> Row | None:
+        """The entry's row with its missing wrong options, or None if none can be found."""
+        row = entry.row
+        if row.answer:
+            wrong = self._other_than(row.answer, entry)
+            return replace(row, wrong_1=wrong) if wrong else None
+        if not row.wrong_1:
+            lure = self._lure(entry)
+            evidence = row.evidence or sentence_around(row.passage, lure)
+            row = replace(row, wrong_1=lure, evidence=evidence)
+        wrong = row.wrong_1 and self._other_than(row.wrong_1, entry)
+        return replace(row, wrong_2=wrong) if wrong else None
+
+    def _lure(self, entry: Entry) -> str:
+        """The answer to the question most like this one, or else words of the type that it asks."""
+        row = entry.row
+        asked, asks = content_words(row.question), _asks(row.question)
+        kind = asks if is_figure(asks) else NAME if asks in ("person", "place") else PHRASE
+        shelves = self._in_passage[row.passage]
+        kinds = dict.fromkeys((kind, *(k for k, _ in zip(shelves, range(8), strict=False))))
+        answers = [c for k in kinds for c in _window(shelves.get(k, ()), 0)]
+        answers.sort(key=lambda c: (c.asks != asks, -likeness(c.question, asked)))
+        fitting = [c for c in answers if c.asks == asks]
+        found = (*fitting, *self._spans(entry, kind), *answers, *self._spans(entry, PHRASE))
+        return next(
+            (c.text for c in found if not c.meaning <= asked), found[0].text if found else ""
+        )
+
+    def _other_than(self, text: str, entry: Entry) -> str:
+        for pair in _OPPOSITES[entry.row.language] + _OPPOSITES["en"]:
+            if plain(text) in pair:
+                opposite = pair[plain(text) == pair[0]]
+                return opposite.capitalize() if text[0].isupper() else opposite
+        kind, judge = _kind_in(entry.row.passage, text), _Judge(text, entry)
+        for candidates, same_sentence in self._sources(judge.model, kind, entry):
+            for candidate in sorted(candidates, key=judge.distance):
+                if judge.is_wrong(candidate, kind, same_sentence):
+                    return _dressed_like(text, candidate.text, kind)
+        return ""
+
+    def _sources(
+        self, model: _Candidate, kind: str, entry: Entry
+    ) -> Iterator[tuple[Sequence[_Candidate], bool]]:
+        """Where to look, best first, and whether the answer's own sentence may be drawn on."""
+        here, in_file = self._places.get(entry.number, (0, entry.number))
+        answers = _window(self._in_passage[entry.row.passage].get(kind, ()), here)
+        # An answer that is passed over must not come back as a mere stretch of the passage.
+        seen = {plain(candidate.text) for candidate in answers}
+        spans = [c for c in self._spans(entry, kind) if plain(c.text) not in seen]
+        neighbours = _window(self._in_file.get(kind, ()), in_file)
+        if kind == NAME:  # A person for a person, and a place for a place.
+            yield [c for c in answers if (c.asks, c.setting) == (model.asks, model.setting)], False
+            yield [c for c in (*answers, *spans) if c.setting == model.setting], False
+            if model.asks == "person" and self._careful:
+                yield [c for c in (*answers, *neighbours) if c.asks == "person"], False
+        yield answers, False
+        yield spans, False
+        if not self._careful and kind not in (PHRASE, CLAUSE):
+            yield [*answers, *spans], True
+        if is_figure(kind):
+            for figure in nearby_figures(model.text, _chance(entry)):
+                yield [_Candidate.of(figure)], False
+        yield neighbours, False
+        if not self._careful:
+            phrases = self._spans(entry, PHRASE)
+            yield [*phrases, *self._spans(entry, NAME)], False
+            for other in (PHRASE, NAME, CLAUSE):
+                yield _window(self._in_file.get(other, ()), entry.number), False
+            yield phrases, True
+
+    def _spans(self, entry: Entry, kind: str) -> Sequence[_Candidate]:
+        """Stretches of the entry's passage of that kind. The last passage's are remembered."""
+        if self._searched[0] != entry.row.passage:
+            self._searched = (entry.row.passage, {}, set())
+        passage, shelves, families = self._searched
+        if (family := "#" if is_figure(kind) else kind) not in families:
+            families.add(family)
+            for text, start in {text: start for start, text in spans_in(passage, kind)}.items():
+                found = kind_of(text)
+                if found == family or (family == "#" and is_figure(found)):
+                    candidate = _Candidate.of(text, setting_of(passage, start))
+                    shelves.setdefault(found, []).append(candidate)
+        spans = shelves.get(kind, [])
+        return _window(spans, _chance(entry) % (len(spans) or 1))
+
+
+def _chance(entry: Entry) -> int:
+    return zlib.crc32(entry.row.question.encode())
+
+
+class _Judge:
+    """Weighs candidates against one answer, or against a trap's lure."""
+
+    def __init__(self, text: str, entry: Entry) -> None:
+        self._entry = entry
+        self.model = _Candidate.answering(entry.row, text)
+        self._taken = (text, *entry.right)
+        self._meaning = content_words(" ".join(self._taken))
+        self._figures = figures_in(" ; ".join(self._taken))
+
+    def distance(self, candidate: _Candidate) -> tuple[bool, bool, float]:
+        model = self.model
+        short, long = sorted((candidate.length, model.length))
+        return candidate.asks != model.asks, candidate.setting != model.setting, long / (short or 1)
+
+    def is_wrong(self, candidate: _Candidate, kind: str, same_sentence: bool) -> bool:
+        text, row = candidate.text, self._entry.row
+        if says_nothing(text) or any(_overlap(text, taken) for taken in self._taken):
+            return False
+        if is_figure(kind) and (figures := figures_in(text)):
+            if figures <= self._figures or figures <= figures_in(row.question):
+                return False
+        elif candidate.meaning <= self.model.question or self._echoes(candidate, kind):
+            return False
+        if not row.answer:
+            return True  # On a trap, every fact is wrong.
+        if is_figure(kind) and any(could_be_meant(right, text) for right in self._taken):
+            return False
+        if likeness(candidate.question, self.model.question) >= 0.5:
+            return False  # It answers much the same question.
+        if split_lead(text)[1].casefold() not in self._entry.sentence.casefold():
+            return True
+        return same_sentence and not _listed_together(self._entry.sentence, row.answer, text)
+
+    def _echoes(self, candidate: _Candidate, kind: str) -> bool:
+        """Whether it shares the answer's words: any of a short one's, a third of a long one's."""
+        shared = len(candidate.meaning & self._meaning)
+        return shared * 3 >= len(candidate.meaning) if kind == CLAUSE else shared > 0
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether one holds the other, or is its initials."""
+    short, long = sorted((words(one), words(other)), key=len)
+    initials = "".join(word[0] for word in long if word not in SMALL_WORDS)
+    letters = "".join(short)
+    return (
+        plain(one) == plain(other)
+        or f" {' '.join(short)} " in f" {' '.join(long)} "
+        or (
+            len(initials) > 1
+            and letters.isalpha()
+            and letters[:2] == initials[:2]
+            and len(letters) < 7
+        )
+    )
+
+
+def _listed_together(sentence: str, one: str, other: str) -> bool:
+    """Whether so little stands between them that they are a list, a range or two names for one."""
+    (start, first), (end, _) = sorted((sentence.find(text), text) for text in (one, other))
+    between = sentence[start + len(first) : end].split()
+    return not any(
+        word.isalpha() and word.islower() and word not in SMALL_WORDS for word in between
+    )
+
+
+def _dressed_like(model: str, text: str, kind: str) -> str:
+    """With the same opening as the answer, so that the form of an option gives nothing away."""
+    if is_figure(kind) and is_figure(kind_of(text)):
+        text = split_lead(model)[0] + split_lead(text)[1]
+    if kind != NAME and model[0].isupper():
+        return text[0].upper() + text[1:]
+    return text

@@ -1,0 +1,17 @@
+"""A small table to start a pack from."""
+
+from typing import Literal
+
+from ..exam import in_pairs
+from .bundled import DEFAULT_PACK, bundled_pack
+from .export import table_bytes
+
+_COLUMNS = ("passage", "question", "answer", "wrong_1", "wrong_2", "explanation")
+
+
+def template_bytes(language: str, kind: Literal["csv", "xlsx"]) -> bytes:
+    """The first pair of the language's own pack, in the columns that an author needs."""
+    pair = in_pairs(bundled_pack(DEFAULT_PACK[language]).items)[0]
+    return table_bytes(
+        [{name: getattr(item.row, name) for name in _COLUMNS} for item in pair], kind
+    )
