@@ -16,9 +16,31 @@
       address.searchParams.delete("pack");
       language.href = address;
     }
+    const shower = target.closest("[data-show]");
+    if (shower) window.dgShow(shower.dataset.show);
     const opener = target.closest("[data-open-tab]");
     if (opener) window.dgOpenTab(opener.dataset.openTab);
   }, true);
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-copied]");
+    if (!link || !navigator.clipboard) return;
+    event.preventDefault();
+    navigator.clipboard.writeText(link.href).then(
+      () => { link.textContent = link.dataset.copied; },
+      () => open(link.href),
+    );
+  });
+
+  // After a step: bring its result into view, and keep the keyboard's place if its button went.
+  window.dgShow = (shown, focused) => setTimeout(() => {
+    const element = shown && document.querySelector(shown);
+    const top = element?.getBoundingClientRect().top;
+    if (top < 0 || top > innerHeight / 2) element.scrollIntoView({ behavior: "smooth" });
+    if (document.activeElement === document.body) {
+      document.querySelector(focused)?.focus({ preventScroll: true });
+    }
+  }, 100);
 
   window.dgOpenTab = (name) => {
     document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();

@@ -12,16 +12,19 @@ from ..markup import h
 from ..visit import Visit
 
 _REPORT_PICKS = """
-element.addEventListener("click", ({ target }) => {
+(props.within ? element.closest(props.within) : element).addEventListener("click", ({ target }) => {
   const picked = target.closest("[data-pick]");
   if (picked) trigger("click", { pick: picked.dataset.pick });
 });
 """
 
 
-def panel(content: str = "", **options: Any) -> gr.HTML:
-    """A place for markup. Its `click` fires for elements with `data_pick`: see `picked`."""
-    return gr.HTML(content, js_on_load=_REPORT_PICKS, **options)
+def panel(content: str = "", *, picks_within: str = "", **options: Any) -> gr.HTML:
+    """A place for markup. Its `click` fires for elements with `data_pick`: see `picked`.
+
+    They are those inside it, or inside the ancestor that the selector `picks_within` names.
+    """
+    return gr.HTML(content, js_on_load=_REPORT_PICKS, within=picks_within, **options)
 
 
 def picked(event: gr.EventData) -> str:

@@ -1,6 +1,6 @@
 """Outcomes, scores and items, shown the same way in every tab."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
@@ -39,16 +39,17 @@ def trap_kind(words: Words, kind: str) -> str:
     return words(f"trap.{kind}") if kind in tuple(TrapKind) else kind or words("trap.other")
 
 
-def passage_with_evidence(items: Iterable[Item]) -> Markup:
-    """The passage of twins, with the answer's evidence and the trap's bait highlighted."""
-    items = list(items)
-    passage = items[0].row.passage
-    spans = [
+def evidence_spans(items: Iterable[Item]) -> list[tuple[int, int, str]]:
+    """Where twins' passage holds the answer's evidence and the trap's bait, for `highlighted`."""
+    return [
         (start, start + len(item.row.evidence), "dg-evidence" if item.answerable else "dg-lure")
         for item in items
-        if item.row.evidence and (start := passage.find(item.row.evidence)) >= 0
+        if item.row.evidence and (start := item.row.passage.find(item.row.evidence)) >= 0
     ]
-    return highlighted(passage, spans)
+
+
+def passage_with_evidence(items: Sequence[Item]) -> Markup:
+    return highlighted(items[0].row.passage, evidence_spans(items))
 
 
 def raw_reply(words: Words, reply: Reply, letters: Iterable[str] = "ABC") -> Markup:
