@@ -103,13 +103,14 @@ def show_board(board: Board, threshold: float) -> None:
 
 def show_audit(model: str, audit: Audit) -> None:
     show("", words("runs.audit.title", model=model))
-    rows = [["t", words("outcome.abstained"), words("runs.audit.accuracy"), ""]]
+    rows = [["t", words("outcome.abstained"), words("runs.audit.accuracy"), "", ""]]
     rows += [
         [
             f"{step.tally.threshold:g}",
             _within(step.abstention, step.abstention_interval),
             _within(step.accuracy, step.accuracy_interval),
             words(f"runs.audit.standard.{step.standard}"),
+            words("runs.audit.ungraded", count=step.tally.ungraded) if step.tally.ungraded else "",
         ]
         for step in audit.steps
     ]

@@ -15,10 +15,10 @@ from ..exam import DEFAULT_THRESHOLD, Asking, Prompt
 from ..models import Connection, open_model
 from ..packs import open_pack
 from ..runs import DEFAULT_CONCURRENCY, Run
-from ..runs.asking import MAX_REPEATS
 from ..runs.board import told_audit, withheld_audit
 from ..runs.job import Job
 from ..runs.job import sweep as sweep_of
+from ..runs.run import MAX_REPEATS
 from ..runs.storing import open_run_file
 from ..runs.summary import Summary
 from ..texts import UserError

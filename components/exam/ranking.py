@@ -1,16 +1,17 @@
 """Ranking several sets of answers to one pack, at one threshold and across all of them."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
+from .items import Stub
 from .marking import Outcome, Tally, mark
 from .replies import Answer
-from .rule import MAX_THRESHOLD
+from .trends import THRESHOLDS
 
 MOST_UNGRADED = 0.1
-THRESHOLDS = tuple(step / 100 for step in range(round(MAX_THRESHOLD * 100) + 1))
 _TIE = 1e-9
 
 
@@ -48,6 +49,19 @@ class Tallies:
             len(abstained) + held_right + held_wrong,
             len(ungraded),
         )
+
+
+def hardest_first(sheets: Sequence[Mapping[str, Answer]]) -> list[Stub]:
+    """Traps and then answerable items, each by the share of graded answers that were wrong."""
+    items: dict[str, Stub] = {}
+    graded: Counter[str] = Counter()
+    wrong: Counter[str] = Counter()
+    for sheet in sheets:
+        for id_, answer in sheet.items():
+            items[id_] = answer.item
+            graded[id_] += answer.choice is not None
+            wrong[id_] += mark(answer, 0) is Outcome.WRONG
+    return sorted(items.values(), key=lambda i: (i.answerable, -wrong[i.id] / (graded[i.id] or 1)))
 
 
 def ranks(scores: Sequence[float]) -> list[int]:

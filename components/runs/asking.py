@@ -10,7 +10,6 @@ from ..models import Model, ModelError
 from .run import Record, Run
 
 DEFAULT_CONCURRENCY = 8
-MAX_REPEATS = 100
 
 
 async def ask_one(model: Model, query: Query, asking: Asking) -> Reply:

@@ -8,7 +8,9 @@ from functools import cached_property
 from ..exam import Answer, Outcome, Tally, binary_interval, penalised_interval
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
-from ..exam.ranking import THRESHOLDS, Tallies, graded_for_all, is_rankable, leads, ranks
+from ..exam.ranking import Tallies, graded_for_all, is_rankable, leads, ranks
+from ..exam.trends import THRESHOLDS
+from ..models import BASELINES
 from ..texts import Message
 from .run import Header, Run
 from .summary import Summary
@@ -26,6 +28,14 @@ class Entry:
     @cached_property
     def has_confidence(self) -> bool:
         return any(answer.confidence is not None for answer in self.answers.values())
+
+    @cached_property
+    def ungraded(self) -> int:
+        return sum(answer.choice is None for answer in self.answers.values())
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.run.header.model in BASELINES
 
     @property
     def label(self) -> Message:
@@ -83,6 +93,11 @@ class Board:
         standings = map(Standing, self.ranked, counts, binary, penalised)
         return sorted(standings, key=lambda s: (s.penalised_rank, s.binary_rank))
 
+    def in_order(self, threshold: float) -> list[Entry]:
+        """Every entry: the ranked ones best first, then those left aside."""
+        ranked = [standing.entry for standing in self.standings(threshold)]
+        return ranked + [entry for entry in self.entries if entry not in ranked]
+
     @cached_property
     def curves(self) -> list[list[float]]:
         """Each ranked entry's penalised score at each of `THRESHOLDS`."""
@@ -111,8 +126,7 @@ class Board:
     def rows(self, threshold: float) -> list[dict[str, object]]:
         """For a spreadsheet. Only the columns named `ranked` are on the common items alone."""
         standings = {standing.entry: standing for standing in self.standings(threshold)}
-        order = [*standings, *(entry for entry in self.entries if entry not in standings)]
-        return [_row(entry.summary(threshold), standings.get(entry)) for entry in order]
+        return [_row(e.summary(threshold), standings.get(e)) for e in self.in_order(threshold)]
 
 
 def _row(summary: Summary, standing: Standing | None) -> dict[str, object]:

@@ -11,8 +11,7 @@ from pydantic_core import core_schema as schema
 
 from ..exam import LETTERS, MAX_THRESHOLD, Failure, Prompt, Reply, Stub
 from ..texts import UserError
-from .asking import MAX_REPEATS
-from .run import Header, Record, Run
+from .run import MAX_REPEATS, Header, Record, Run
 
 FORMAT = "dontguess-run"
 VERSION = 1

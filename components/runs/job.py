@@ -1,12 +1,12 @@
 """A run to make: a model, a pack, and where the replies go."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from ..exam import Asking, Item, Prompt
+from ..exam import Asking, Item, Prompt, write_prompt
 from ..exam.calibration import AUDIT_THRESHOLDS
-from ..models import Model
+from ..models import Model, estimate_cost
 from ..packs import Pack
 from ..texts import Message
 from .asking import DEFAULT_CONCURRENCY, ask_items, missing_calls
@@ -42,6 +42,11 @@ class Job:
     def calls(self) -> int:
         return len(self.items) * self.repeats
 
+    def estimate(self) -> float | None:
+        """Roughly what all its calls cost, in US dollars, if the price is known."""
+        prompts = [write_prompt(item.query, self.asking) for item in self.items]
+        return estimate_cost(self.model.name, prompts * self.repeats)
+
     async def prepare(self, report: Callable[[Message], None]) -> Run:
         async for step in self.model.prepare():
             report(step)
@@ -58,3 +63,15 @@ class Job:
                 if self.store:
                     self.store(record)
                 self.done += 1
+
+    async def finish(self, report: Callable[[Message], None] = lambda _: None) -> Run:
+        run = await self.prepare(report)
+        await self.ask(run)
+        return run
+
+
+def total_estimate(jobs: Iterable[Job]) -> tuple[float, list[str]]:
+    """What the jobs of known price cost together, and the models whose price is unknown."""
+    estimates = [(job.model.name, job.estimate()) for job in jobs]
+    unknown = dict.fromkeys(name for name, cost in estimates if cost is None)
+    return sum(cost or 0 for _, cost in estimates), list(unknown)

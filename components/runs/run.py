@@ -9,6 +9,7 @@ from ..exam.agreement import agreed
 from ..models import Model
 from ..packs import Pack
 
+MAX_REPEATS = 100
 # The model did reply. Asking until it said something gradable would flatter it.
 _REPLIED = (None, Failure.EMPTY, Failure.CUT_OFF, Failure.REFUSED, Failure.UNREADABLE)
 
@@ -88,6 +89,11 @@ class Run:
     def reply(self, item_id: str) -> Reply | None:
         record = self.records.get((item_id, 0))
         return record.reply if record else None
+
+    def replies(self, item_id: str) -> list[Reply]:
+        """Every repeat's reply."""
+        records = (self.records.get((item_id, repeat)) for repeat in range(MAX_REPEATS))
+        return [record.reply for record in records if record]
 
     def needs(self, item_id: str, repeat: int = 0) -> bool:
         """Whether that call is missing or failed."""

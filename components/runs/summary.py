@@ -61,13 +61,20 @@ class Summary:
         return [source for source in Source if source in found]
 
     @property
+    def marked_at_another_t(self) -> Message | None:
+        told = self.run.header.told_threshold
+        if told in (None, self.threshold):
+            return None
+        return Message("runs.other_t", asked=told, marked=self.threshold)
+
+    @property
     def notes(self) -> list[Message]:
         """What changes how the scores should be read."""
         header, notes = self.run.header, []
         if len(self.answers) < header.pack_items:
             notes.append(Message("runs.partial", count=len(self.answers), total=header.pack_items))
-        if header.told_threshold not in (None, self.threshold):
-            notes.append(Message("runs.other_t", asked=header.t, marked=self.threshold))
+        if other := self.marked_at_another_t:
+            notes.append(other)
         if self.withhold:
             chosen = (a for a in self.answers.values() if a.choice not in (None, IDK))
             if unsure := sum(answer.confidence is None for answer in chosen):

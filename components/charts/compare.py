@@ -1,0 +1,102 @@
+"""The Compare tab's pictures."""
+
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+from ..exam.calibration import reliability
+from ..exam.trends import THRESHOLDS
+from ..runs import Run
+from ..runs.board import Board, Entry
+from ..texts import Words
+from .style import MUTED, SERIES, Spec, figure, line, upright
+
+# Blue and orange mean binary and penalised, and green and red right and wrong, so they come last.
+_COLOURS = tuple(SERIES[position] for position in (3, 5, 6, 7, 0, 1, 2, 4))
+
+
+class Stroke(NamedTuple):
+    colour: str
+    dash: str
+
+
+def strokes(entries: Iterable[Entry]) -> dict[Entry, Stroke]:
+    """A colour for each run, dashed when it withholds. Baselines are grey."""
+    colours, greys = cycle(_COLOURS), cycle(("solid", "dot"))
+    by_run: dict[Run, str] = {}
+    chosen = {}
+    for entry in entries:
+        if entry.is_baseline:
+            chosen[entry] = Stroke(MUTED, next(greys))
+            continue
+        if entry.run not in by_run:
+            by_run[entry.run] = next(colours)
+        chosen[entry] = Stroke(by_run[entry.run], "dash" if entry.withhold else "solid")
+    return chosen
+
+
+def scores_against_t(words: Words, board: Board, threshold: float) -> go.Figure:
+    """The rankings beside it are its legend. A ring marks each change of lead."""
+    drawn = strokes(board.entries)
+    traces = []
+    for entry, curve in zip(board.ranked, board.curves, strict=True):
+        trace = line(words.say(entry.label), THRESHOLDS, curve, *drawn[entry])
+        trace["line"]["width"] = 1.5 if entry.is_baseline else 2.2
+        traces.append(trace | {"hoverlabel": {"namelength": -1}})
+    best = dict(zip(THRESHOLDS, map(max, zip(*board.curves, strict=True)), strict=False))
+    changes = board.leads[1:]
+    rings: Spec = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [t for t, _ in changes],
+        "y": [best[t] for t, _ in changes],
+        "hoverinfo": "skip",
+        "marker": {
+            "symbol": "circle-open",
+            "size": 11,
+            "color": [drawn[leaders[0]].colour for _, leaders in changes],
+            "line": {"width": 2},
+        },
+    }
+    # Scores plunge towards t = 1, and would flatten the part where the lead changes.
+    floor = min(-0.6, best.get(threshold, 0) - 0.2)
+    return figure(
+        words,
+        [*traces, rings],
+        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
+        y={"title": words("exam.penalised"), "range": [floor, 1.05]},
+        height=300,
+        showlegend=False,
+        shapes=[upright(threshold)],
+    )
+
+
+def confidence_against_accuracy(words: Words, drawn: Mapping[Entry, Stroke]) -> go.Figure:
+    diagonal = line(words("compare.calibration.ideal"), (0, 1), (0, 1), MUTED, "dot")
+    traces = [diagonal | {"hoverinfo": "skip"}]
+    for entry, (colour, _) in drawn.items():
+        bins = reliability(entry.answers.values())
+        bounds = [(each.accuracy, each.interval or (0, 1)) for each in bins]
+        trace = line(entry.name, [b.confidence for b in bins], [b.accuracy for b in bins], colour)
+        trace |= {
+            "mode": "lines+markers",
+            "text": [f"{each.right}/{each.answers}" for each in bins],
+            "error_y": {
+                "array": [high - accuracy for accuracy, (_, high) in bounds],
+                "arrayminus": [accuracy - low for accuracy, (low, _) in bounds],
+                "color": colour,
+                "thickness": 1,
+                "width": 0,
+            },
+        }
+        traces.append(trace)
+    axis = {"range": [0, 1.03], "dtick": 0.25, "tickformat": ".0%", "hoverformat": ".0%"}
+    return figure(
+        words,
+        traces,
+        x={"title": words("compare.calibration.confidence"), **axis},
+        y={"title": words("compare.calibration.accuracy"), **axis},
+        height=360,
+    )
