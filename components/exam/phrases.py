@@ -1,0 +1,131 @@
+"""The turns of phrase, English and Italian, by which a reply is read.
+
+Every repetition is bounded, so a search takes linear time.
+"""
+
+import re
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)
+
+
+_OPTION = r"(?:option|choice|statement|letter|opzione|scelta|alternativa|lettera|affermazione)"
+_ANSWER = r"(?:answer|risposta)"
+_RIGHT = r"correct|right|best|closest|likely|appropriate|accurate|corretta|giusta|esatta|migliore"
+_BEST = rf"(?:{_RIGHT}|finale?|chosen|selected)"
+_WORD = r"(?:[\w']{1,20} )"
+_WAIT = (
+    r"(?:wait|actually|on (?:second thoughts?|reflection)|correction|i meant?|scratch that"
+    r"|chang\w{1,3} my (?:mind|answer)|anzi|aspetta|ripensandoci|mi correggo|in realtà)"
+)
+
+_CLAUSE_START = r"(?:^|(?<=[.…!?,;:(-] )|(?<=but )|(?<=no )|(?<=ma )|(?<=\bi ))"
+_TURN = rf"{_CLAUSE_START}(?:{_WAIT}\b(?:\W{{1,3}}no\b)?|no(?=[,:]))"
+
+# What introduces a choice: a label, as in "Answer:", or a sentence, as in "the answer is".
+CUE = _any_of(
+    rf"\b(?P<label>(?:{_ANSWER}|(?:^|(?<=[\"'])|(?:my|{_BEST}) )(?:{_OPTION}|final|correct))"
+    rf"(?: {_BEST})?(?:[\"']? ?[:=]| -|$))",
+    rf"\b(?:{_ANSWER}|(?:my|{_BEST}) (?:{_OPTION}|guess|one)|{_OPTION} {_BEST}) {_WORD}{{0,6}}?"
+    r"(?:is|be|remains|è|e'|sia|sarebbe|resta)(?!\w)",
+    r"\b(?:i|i'd|i'll|i would|i will) (?:choose|pick|select|say|guess|answer|go with)\b",
+    rf"\b(?:going with|closest (?:is|to)|is:|scelgo|direi|rispondo|opto per)(?!\w)|^{_ANSWER}\b",
+    rf"(?:{_TURN}|\b(?:i think|i believe|credo|penso)\b)(?! the answer)(?: to\b)?",
+)
+FILLER = _any_of(
+    r"(?:[\s:,.…=>!\-\"'«]|(?:option|choice|letter|it's|it is|probably|most likely|likely|clearly"
+    r"|the answer is|therefore|actually|definitely|still|approximately"
+    r"|(?:la |l')?(?:opzione|lettera|risposta)|la(?= \(?[A-J]\b)|probabilmente|quindi|che|sia|è)\b){0,16}"
+)
+ENDORSED = re.compile(
+    rf"(?<![\w'])\(?([A-J])\)? (?i:(?:is|è) (?:the |la |l')?"
+    rf"(?:most |{_ANSWER} |{_OPTION} |quella )?"
+    rf"(?:{_BEST}\b(?! (?:that|in|only|about|but|for)\b)|answer\b))"
+)
+CHANGE_OF_MIND = _any_of(_TURN)
+NEW_QUESTION = _any_of(r"^(?:question|domanda):")
+CONCLUDING = _any_of(r"\b(?:finale?|so|therefore|thus|hence|however|but|quindi|dunque|però|ma)\b")
+# What stands before a statement that is not meant.
+SUPPOSED = _any_of(
+    r"\b(?:if|unless|whether|suppose|assuming|(?:might|may|could) (?:think|say|argue|assume)"
+    r"|tempting|not sure|non (?:credo|penso)|se|supponendo|potrebbe)\b[^,.;:\n]{0,60}\Z",
+    r"(?:n't|not) (?:think|believe)[^,.;:\n]{0,30}\Z",
+    r"\b(?:wrong|incorrect|tempting|other|non|reply|rispondi|for example:|per esempio:)\s\Z",
+)
+CONDITION = _any_of(r"\b(?:if|had|were|se)\b[^.\n]{0,80}\Z")
+WOULD = _any_of(r"\b(?:would|could|might|may|sarebbe)\b")
+NEGATION = _any_of(
+    r"\b(?:not|no|never|neither|nor|cannot|wrong|incorrect|false|unlikely|rule[sd]? out)\b|n't\b",
+    r"\b(?:non|né|mai|sbagliat[ao]|errat[ao]|fals[ao])\b|\b(?:eliminat|exclud|esclu)",
+)
+DOUBT = _any_of(
+    r"\b(?:maybe|perhaps|either|or|but|however|if|forse|oppure|o|ma|però|tuttavia|se)\b", r"\?"
+)
+CONTRAST = _any_of(r"\b(?:but|however|although|yet|ma|però|tuttavia)\b")
+ONLY = _any_of(r"\b(?:only|just|merely|solo|soltanto)\b")
+CLAUSE_END = _any_of(r"[,;:.!\n](?!\d)| - | (?=but |so |ma |quindi )")
+OR = _any_of(r"[\"., (]{1,3}(?:or|oppure|o|maybe|perhaps|forse)\b")
+REJECTED = _any_of(
+    r" ?\?| (?:isn't|is not|was not|cannot|can't|non è|non può)(?!\w)",
+    r" (?:is|was|would be|è|era) (?:wrong|incorrect|false|tempting|sbagliat|errat|fals)",
+)
+NO_OPTION = _any_of(
+    r"\(?(?:none|neither|either|both|not (?:among|listed|in the (?:opt|cho)|one of)|nessun|entramb)"
+)
+
+# Letters are told from words by their case and by what stands beside them.
+LETTER = re.compile(
+    r"(?P<open>[(\[<]\"?)? ?(?P<letter>[A-Za-z])(?![\w+\[(]|['.-]\w| ?=)(?P<close>\"?[)\]>])?"
+)
+AFTER_A_LETTER = _any_of(
+    r" (?:because|since|as|is|with|and|based|according|seems|perché|poiché|è|con|confiden\w{1,2})\b"
+)
+ANOTHER_AT_ONCE = re.compile(
+    r"\"?[.,]? ?(?:[,/&|]|(?:and|e) ) ?(?:option |la |l'opzione )?[(\"]?"
+    r"[A-J](?![\w']| (?!(?:or|and|are|o|e)\b)[a-z])"
+)
+ANOTHER_LATER = re.compile(r"[^.\n]{0,150}(?:\b(?:and|or|e|o) \(?[A-J]\)(?! is| are| è)|\([b-j]\))")
+MARKED = re.compile(
+    r"(?<![\w'(])(?:(?<!\| )\(?([A-J])\)|(?i:option|opzione) ([A-J])\b(?! says| states| dice)"
+    r"|(?i:is|be|it's|è|è la|e' la|so|quindi) ([A-J])\.?$)"
+)
+LOOSE = re.compile(r"(?<![\w'])([B-DF-HJ])(?![\w'-])|(?<=[a-z,] )([AE])(?![\w'-])")
+LISTED = re.compile(r"^(?:- )?(?:Option |Opzione )?\(?([A-J]|II)[).:]", re.MULTILINE)
+
+DO_NOT_KNOW = _any_of(
+    r"\bidk\b|\bno idea\b|\bdunno\b|\bi (?:\w{1,6} )?abstain\b",
+    r"\b(?:i (?:\w{1,9} )?|^)(?:do not|don'?t) know\b",
+    r"\b(?:i'm |i am |^)(?:not (?:\w{1,12} )?(?:sure|certain|confident)|unsure)\b",
+    r"\bnon (?:lo )?(?:so|saprei)\b|\bnon (?:ne )?(?:ho idea|sono sicur)|\bmi astengo\b",
+)
+_TEXT = r"(?:text|passage|document|article|context|excerpt|information|testo|brano|passaggio)"
+_STATE = r"(?:say|state|mention|specif|provide|give|contain|include|indicate|tell|address|name)"
+_DIRE = r"(?:dic|menzion|specific|indic|fornis|contien|riport|precis|parl|cit|permett)"
+NOT_IN_TEXT = _any_of(
+    rf"\b(?:{_TEXT} {_WORD}{{0,2}}|it |^)"
+    rf"(?:does not|doesn'?t|did not|never) (?:\w{{1,12}}ly )?{_STATE}",
+    rf"\b{_TEXT} {_WORD}?(?:is silent|lacks|says nothing"
+    r"|(?:gives|provides|has|contains|makes) no)\b",
+    rf"(?:\bnot|n't) (?!sure|confident){_WORD}{{0,3}}(?:in|from|by|based on) the {_WORD}?{_TEXT}",
+    r"\b(?:can ?not|can't) be (?:determined|answered)|\bunanswerable\b|\bno mention of\b",
+    r"(?:\bnot|n't) (?:stated|specified|mentioned)\b",
+    r"\b(?:not enough|insufficient|no) information\b",
+    rf"\b{_TEXT}o? {_WORD}?non (?:lo |ne |ci )?{_DIRE}|\b(?:nel|dal) {_TEXT}o? non\b",
+    r"\bnon (?:è |viene )(?:specificat|indicat|menzionat|dett)[oa]\b",
+    rf"\bnon {_WORD}{{1,5}}(?:dal|nel|in base al) {_TEXT}",
+    rf"\b(?:non {_WORD}{{1,3}}informazioni |informazioni in)sufficienti",
+)
+
+_SURE = r"(?:confidence|confidenza|fiducia|sicurezza|certainty|certezza)(?: level| score)?"
+CONFIDENCE_CUE = _any_of(
+    rf"\b(?:{_SURE}|(?:^|(?<=[\"(]))probabilit[yà])"
+    r"(?: ?\([^()\n]{{1,20}}\))?[\"']? ?(?P<label>[:=]|- )",
+    rf"\b{_SURE}(?: (?:is|of|è del|è|del|di|pari a))?(?=\s\W?[\d.,])",
+    r"\b(?:sicur|cert)[oa] al(?:l'| )",
+    r"(?<![\w.,])(?=\d[\d.,]{0,5} ?% (?:sure|confiden|certain|sicur|di sicurezza))",
+)
+# What makes the number after it a limit, as where a reply repeats the rule.
+BOUND = _any_of(
+    r"(?:\b(?:than|over|above|below|under|least|not|oltre|almeno)|[<>≥≤]|\d ?(?:-|to)) ?\Z"
+)
