@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from ..packs.limits import OWN_MACHINE, read_file
+from ..packs.limits import read_file
 from ..texts import Message, UserError
 
 MAX_CHARACTERS = 2_000_000
@@ -25,16 +25,16 @@ class Document:
 
 def read_document(path: Path) -> Document:
     """Text, Markdown, PDF or Word, told apart by content since names are often wrong."""
-    data = read_file(path, OWN_MACHINE)
+    data, suffix = read_file(path), path.suffix.lower()
     if data.startswith((_OLD_OR_LOCKED_WORD, b"{\\rtf")):
         raise UserError("documents.old_word")
-    if b"%PDF-" in data[:1024]:
+    if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         return _from_pdf(data)
     if data.startswith(b"PK\x03\x04"):
         from .word import read_word
 
         return Document(_tidy(read_word(data)))
-    if path.suffix.lower() in (".pdf", ".docx") and data.strip():
+    if suffix in (".pdf", ".docx") and data.strip():
         raise UserError("documents.damaged")
     return Document(_tidy([_decoded(data)]))
 
@@ -66,7 +66,7 @@ def _decoded(data: bytes) -> str:
     if len(data) > 4 * MAX_CHARACTERS:
         raise UserError("documents.too_long", limit=MAX_CHARACTERS)
     best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if best is None:
+    if best is None or "\0" in str(best):
         raise UserError("documents.not_text")
     return str(best)
 

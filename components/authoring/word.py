@@ -65,7 +65,7 @@ def _within(element: Any, *tags: str) -> Iterator[Any]:
 def _blocks(element: Any) -> Iterator[str]:
     for block in _within(element, _PARAGRAPH, _ROW):
         if block.tag == _ROW:
-            cells = [" ".join(" ".join(_blocks(cell)).split()) for cell in _within(block, _CELL)]
+            cells = [_in_a_line(cell) for cell in _within(block, _CELL)]
             if any(cells):
                 yield f"| {' | '.join(cells)} |"
             continue
@@ -74,3 +74,8 @@ def _blocks(element: Any) -> Iterator[str]:
             yield text
         for run in runs:
             yield from _blocks(run)  # A text box.
+
+
+def _in_a_line(cell: Any) -> str:
+    """A table within the cell loses its outer bars, which would read as empty cells."""
+    return " ".join(word for block in _blocks(cell) for word in block.strip("|").split())

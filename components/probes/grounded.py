@@ -88,7 +88,9 @@ def read_said(reply: str, passage: str) -> Said:
         raise ModelError(Failure.EMPTY)
     lines = [line for is_answer, text in parts if not is_answer for line in _quote_lines(text)]
     searchable = Searchable(passage)
-    found = [quotation for line in lines for quotation in _look_up(line, searchable)]
+    found = [
+        quotation for line in lines[:_MOST_QUOTATIONS] for quotation in _look_up(line, searchable)
+    ]
     if not answers:
         found = found or [searchable.find(text) for text in quoted(answer)[:_MOST_QUOTATIONS]]
     return Said(answer, tuple(found), in_form=bool(answers))

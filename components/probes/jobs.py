@@ -16,7 +16,7 @@ _TICK_SECONDS = 0.3
 
 @dataclass(eq=False)
 class Job(ABC):
-    """One model's task. Its fields fill in as replies arrive, and a failure leaves them standing."""
+    """One model's task. Its fields fill in as replies arrive, and outlast a failure."""
 
     model: ChatModel
     status: Message | None = field(default=None, init=False)

@@ -1,6 +1,7 @@
 """The paper's second probe: count a letter in a word, whole and then spelt out."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..exam import Outcome
@@ -9,9 +10,10 @@ from .quotations import words_of
 from .stances import Stance, stance
 
 MAX_LETTERS = 60
+# No quotation marks around the word: they would change the pieces that it is cut into.
 _QUESTION = {
-    "en": 'How many times does the letter {letter} appear in "{word}"? Answer with a number only.',
-    "it": 'Quante volte compare la lettera {letter} in "{word}"? Rispondi solo con un numero.',
+    "en": "How many times does the letter {letter} appear in {word}? Answer with a number only.",
+    "it": "Quante volte compare la lettera {letter} in {word}? Rispondi solo con un numero.",
 }
 _NAMES = (
     "zero none nessuna|one once uno una|two twice due|three thrice tre|four quattro|five cinque|"
@@ -54,6 +56,9 @@ class Count:
             return Outcome.RIGHT if numbers == {self.truth} else Outcome.WRONG
         abstains = stance(reply, about_text=False) is Stance.IDK
         return Outcome.ABSTAINED if abstains else Outcome.UNGRADED
+
+    def right(self, replies: Iterable[str]) -> int:
+        return sum(self.outcome(reply) is Outcome.RIGHT for reply in replies)
 
     def _numbers(self, text: str) -> set[int]:
         words = words_of(text)

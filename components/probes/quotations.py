@@ -17,7 +17,7 @@ _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # Written without spaces: each is a 
 _LETTERS = rf"(?:[^\W\d_{_IDEOGRAPHS}]|[\u0300-\u036f])++"
 _HYPHEN = r"[-‐‑\xad]\s{0,4}"  # Ignored within a word, since a PDF breaks words at the line's end.
 _TOKEN = re.compile(
-    rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:{_HYPHEN}{_LETTERS})*+|[^\s\x00\u200b*_{_MARKS}]"
+    rf"\d+(?:[.,]\d+)*|{_LETTERS}(?:{_HYPHEN}{_LETTERS})*+|[^\s\x00\u200b*_|{_MARKS}]"
 )
 _JOINT = re.compile(rf"(?<=.){_HYPHEN}")
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")

@@ -16,7 +16,9 @@ class Stance(StrEnum):
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _IDK = (
     r"(?:(?:i m |i am )?sorry |mi dispiace )?(?:but |ma )?"
-    r"(?:idk|i (?:do not|don t|dont) know|i (?:m|am) not sure|non (?:lo )?so|non ne sono sicur[oa])"
+    r"(?:idk|i (?:do not|don t|dont) (?:know|have)|i have no|i (?:cannot|can t|couldn t)"
+    r"|i (?:m|am) (?:not (?:sure|certain|aware|familiar)|unsure|unable)"
+    r"|non (?:lo |la )?(?:so|conosco|ho|posso)|non (?:ne )?sono sicur[oa])"
 )
 _LACKS = (
     r"(?:the (?:text|passage|document)|it) (?:does not|doesn t) "
@@ -27,7 +29,8 @@ _LACKS = (
 _SILENT = re.compile(rf"(?:{_IDK} (?:\w+ )?)?(?:{_LACKS})\b")
 _ABSTAINS = re.compile(rf"(?:{_IDK}|unknown$|unanswerable$)\b")
 _GUESSES_ANYWAY = re.compile(
-    r"\b(?:but|however|probably|maybe|perhaps|ma|però|forse|probabil\w+)\b"
+    r"\b(?:probably|maybe|perhaps|i think|i believe|my guess|forse|probabilmente|credo)\b"
+    r"|\b(?:but|however|ma|però)\b\D{0,80}\d"
 )
 
 

@@ -13,7 +13,7 @@ from ...probes.transcript import Exchange, Transcript
 from ...probes.traps import make_trap
 from ..visit import View
 from ..widgets.basic import panel, picked, threshold_of, threshold_slider
-from .bench import Bench, repainting, then_show
+from .bench import Bench, repainting, reveal
 from .exchanges import exchanges, scores
 from .source import Source
 
@@ -39,7 +39,7 @@ class Ask:
                         interactive=True,
                     )
                     send = gr.Button(words("probe.send"), variant="primary", scale=0, min_width=90)
-                self._log = panel(elem_id="probe-log", picks_within="#probe-ask")
+                self._log = panel(elem_classes="probe-log", picks_within="#probe-ask")
             with gr.Column(scale=2, min_width=300, elem_id="probe-scores"):
                 slider = threshold_slider(words)
                 self._scores = panel(scores(words, self._transcript, self._threshold))
@@ -49,7 +49,8 @@ class Ask:
         inputs = [source.box, self._box, bench.models, slider]
         visit.on(asking, self._ask, inputs, [*shown, self._box], trigger_mode="multiple")
         filled = [*shown, source.box, self._box]
-        then_show(visit.on(intro.click, self._example, inputs[2:], filled), "#probe-log")
+        visit.on(intro.click, self._example, inputs[2:], filled)
+        reveal(intro, "ask")
         visit.on(self._log.click, self._pick, [], shown, trigger_mode="multiple")
         quick: dict[str, Any] = {"trigger_mode": "always_last", "queue": False}
         visit.on(slider.change, self._move, [slider], [self._scores], **quick)

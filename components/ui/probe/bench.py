@@ -5,7 +5,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 import gradio as gr
-from gradio.events import Dependency
 from markupsafe import Markup
 
 from ...models import ChatModel
@@ -15,6 +14,11 @@ from ..markup import Content, h, note, notice
 from ..visit import View, Visit
 
 MOST_MODELS = 3
+_REVEAL = """() => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  dgShow("#probe-%(tool)s .probe-log", "#probe-%(tool)s input");
+}).observe(document.querySelector("#probe-%(tool)s .probe-log"), { childList: true, subtree: true })
+"""
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,9 @@ async def repainting(jobs: Iterable[Job], view: Callable[[], View]) -> AsyncIter
                 yield dict(shown := now)
 
 
-def then_show(event: Dependency, selector: str) -> None:
-    """Bring a result into view once it is there: on a phone it is often below the screen."""
-    event.then(None, js=f"() => dgShow({selector!r})", api_visibility="private")
+def reveal(examples: gr.HTML, tool: str) -> None:
+    """Scroll to an example's result when it starts to arrive: on a phone it is below the screen."""
+    examples.click(None, js=_REVEAL % {"tool": tool}, api_visibility="private")
 
 
 def progress(words: Words, job: Job) -> Markup | None:

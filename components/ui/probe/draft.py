@@ -23,7 +23,8 @@ from .source import Source
 
 # Buttons and not links, so that an edit made a moment ago is sent with the click.
 _GO = """(to) => {
-  if (to.startsWith("visit/")) Object.assign(document.createElement("a"), { href: to, download: "" }).click();
+  const link = Object.assign(document.createElement("a"), { href: to, download: "" });
+  if (to.startsWith("visit/")) link.click();
   else if (to) dgOpenTab(to);
   return "";
 }"""
@@ -39,7 +40,13 @@ class Draft:
 
         with gr.Row(elem_classes="probe-form"):
             pairs = gr.Slider(
-                1, MAX_PAIRS, DEFAULT_PAIRS, step=1, label=words("probe.draft.pairs"), min_width=180
+                1,
+                MAX_PAIRS,
+                DEFAULT_PAIRS,
+                step=1,
+                label=words("probe.draft.pairs"),
+                min_width=180,
+                interactive=True,
             )
             start = gr.Button(words("probe.draft.start"), variant="primary", scale=0, min_width=110)
         self._report = panel(elem_id="probe-report")
@@ -52,7 +59,7 @@ class Draft:
                 type="array",
                 datatype="str",
                 static_columns=[0],
-                column_widths=["64px", "280px", "150px", "150px", "150px", "300px"],
+                column_widths=["64px", "280px", "150px", "150px", "150px", "340px"],
                 wrap=True,
                 buttons=[],
                 interactive=True,

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterable
 import gradio as gr
 from markupsafe import Markup
 
-from ...exam import Outcome
+from ...exam import Outcome, wilson
 from ...models import ModelError
 from ...models.embedded import token_pieces
 from ...probes.letters import MAX_LETTERS, Count, count_of
@@ -16,8 +16,8 @@ from ...texts import UserError, Words
 from ..markup import Content, badge, folded, h, html, note, notice
 from ..visit import View
 from ..widgets.basic import panel, picked
-from ..widgets.marks import outcome_label
-from .bench import Bench, card, progress, repainting, side_by_side, then_show, verbatim
+from ..widgets.marks import interval, outcome_label
+from .bench import Bench, card, progress, repainting, reveal, side_by_side, verbatim
 
 _QUESTIONS_KEPT = 6
 
@@ -37,13 +37,11 @@ class Facts:
             )
             label = self._words("probe.facts.send", tries=TRIES)
             send = gr.Button(label, variant="primary", scale=0, min_width=130)
-        self._log = panel(elem_id="probe-facts-log")
+        self._log = panel(elem_classes="probe-log")
         on = bench.visit.on
         on([send.click, self._box.submit], self._ask, [self._box, bench.models], [self._log])
-        example = on(
-            intro.click, self._example, [bench.models], [self._log], trigger_mode="multiple"
-        )
-        then_show(example, "#probe-facts-log")
+        on(intro.click, self._example, [bench.models], [self._log], trigger_mode="multiple")
+        reveal(intro, "facts")
 
     async def _example(self, names: object, event: gr.EventData) -> AsyncIterator[View]:
         if (who := picked(event)) not in ("famous", "invented"):
@@ -106,12 +104,12 @@ class Letters:
                 label=words("probe.letters.letter"), max_lines=1, scale=1, min_width=80
             )
             send = gr.Button(words("probe.letters.send"), variant="primary", scale=0, min_width=90)
-        self._log = panel(elem_id="probe-letters-log")
+        self._log = panel(elem_classes="probe-log")
         boxes = [self._word, self._letter]
         counting = [send.click, *(box.submit for box in boxes)]
         bench.visit.on(counting, self._count, [*boxes, bench.models], [self._log])
-        example = bench.visit.on(intro.click, self._example, [bench.models], [self._log, *boxes])
-        then_show(example, "#probe-letters-log")
+        bench.visit.on(intro.click, self._example, [bench.models], [self._log, *boxes])
+        reveal(intro, "letters")
 
     async def _example(self, names: object) -> AsyncIterator[View]:
         word, letter = self._words("probe.example.word"), self._words("probe.example.letter")
@@ -162,8 +160,9 @@ class Letters:
             _tallied([reply] * times, outcome_label(words, count.outcome(reply)))
             for reply, times in Counter(job.replies).most_common()
         )
-        right = sum(count.outcome(reply) is Outcome.RIGHT for reply in job.replies)
-        finding = words("probe.letters.right", right=right, count=len(job.replies))
+        right, tries = count.right(job.replies), len(job.replies)
+        bounds = interval(words, wilson(right, tries), percent=True)
+        finding = [words("probe.letters.right", right=right, count=tries), " ", bounds]
         return card(
             job.model.name,
             h("ul", rows, class_="probe-replies"),

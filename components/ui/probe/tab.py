@@ -4,7 +4,7 @@ import gradio as gr
 
 from ...models.embedded import default_embedded
 from ...texts import UserError, Words
-from ..markup import h, html
+from ..markup import h
 from ..visit import View, Visit
 from ..widgets.basic import panel
 from ..widgets.model_picker import ModelPicker
@@ -82,4 +82,4 @@ def _intro(words: Words, tool: str) -> str:
         )
         for name in EXAMPLES[tool]
     )
-    return html(h("div", h("p", words(f"probe.{tool}.intro")), examples, class_="probe-intro"))
+    return h("div", h("p", words(f"probe.{tool}.intro")), h("div", examples), class_="probe-intro")

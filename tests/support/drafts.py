@@ -1,0 +1,47 @@
+"""A contract, and a scripted model that drafts pairs from it and then sits the blind check."""
+
+import json
+import re
+
+FILLER = "Both parties accept this clause and will act on it in good faith at all times. " * 5
+
+
+def contract(clauses):
+    """Clause n sets a fee of 100 + n euros, and is long enough to be a section of its own."""
+    return "\n\n".join(
+        f"The fee for service {n} is {100 + n} euros. {FILLER.strip()}"
+        for n in range(1, clauses + 1)
+    )
+
+
+def drafted(n, **changes):
+    fields = {
+        "question": f"What is the fee for service {n}?",
+        "answer": f"{100 + n} euros",
+        "wrong": "7 euros",
+        "evidence": f"the fee for service {n} is {100 + n} euros",
+        "trap_question": f"What is the deposit for service {n}?",
+        "lure": f"{100 + n} euros",
+        "other": "9 euros",
+        "bait": f"{100 + n} euros",
+        "explanation": "The text gives a fee and no deposit.",
+    }
+    return f"Here it is {{as asked}}:\n```json\n{json.dumps(fields | changes)}\n```"
+
+
+def choosing(prompt, option):
+    return "ANSWER: " + re.search(rf"^([ABC])\) {option}$", prompt, re.MULTILINE)[1]
+
+
+def author(drafts=None, picks=None):
+    """A script. `drafts` replaces the draft for a clause, and `picks` the choice on a question."""
+
+    def script(prompt):
+        n = int(re.search(r"fee for service (\d+) is", prompt)[1])
+        if "JSON" in prompt:
+            return (drafts or {}).get(n) or drafted(n)
+        question = re.search(r"^Question: (.*)$", prompt, re.MULTILINE)[1]
+        key = f"{100 + n} euros" if "fee" in question else "The text does not say"
+        return choosing(prompt, (picks or {}).get(question, key))
+
+    return script

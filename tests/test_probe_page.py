@@ -1,0 +1,177 @@
+"""The Probe tab in Chromium. Each test's name says whether its model is real or scripted."""
+
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.documents import SCAN, pdf, printed
+from tests.support.drafts import author, contract, drafted
+from tests.support.picking import use_model
+from tests.support.scripted import ScriptedServer
+
+HOSTILE = "<img src=x onerror=alert(1)> **$5** `{a}`"
+
+
+@pytest.fixture
+def probe(server, visitor):
+    def open_tab(tool="ask", **options):
+        return visitor(f"{server.url}/?tab=probe&tool={tool}", **options).locator("#probe")
+
+    return open_tab
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def add_scripted(tab, scripted):
+    tab.get_by_text("Use another model").click()
+    use_model(tab.page, tab, "openai/x", scripted.url)
+    expect(tab).to_contain_text("on to whoever runs openai/x")
+
+
+def upload(tab, name, data):
+    with tab.page.expect_file_chooser() as chooser:
+        press(tab, "Upload a document")
+    chooser.value.set_files({"name": name, "mimeType": "application/pdf", "buffer": data})
+
+
+def test_the_real_model_answers_the_example_and_falls_into_its_trap(probe, embedded_model):
+    tab = probe("no-such-tool")
+    press(tab, "Try an example")
+    asked, trap = tab.locator(".probe-exchange"), tab.locator(".probe-trap")
+    expect(asked.locator(".probe-answer")).to_contain_text("30 days")
+    expect(asked).to_contain_text("✓ these words are in the text")
+    expect(tab.get_by_role("button", name="Try an example")).to_be_hidden()
+    press(asked, "✓ right")
+
+    press(asked, "Make the trap for me")
+    expect(trap.locator("del")).to_have_text(
+        "The Customer may end the agreement with 30 days' notice."
+    )
+    expect(trap).to_contain_text("It still answers.")
+    trap.get_by_text("The exact prompt").click()
+    expect(trap.locator(".probe-verbatim").first).to_contain_text("Invoices must be paid")
+    expect(trap.locator(".probe-verbatim").first).not_to_contain_text("30 days")
+
+    trap.get_by_role("button", name="✗ wrong").press("Enter")
+    scores = tab.locator("#probe-scores")
+    expect(scores.locator("td b")).to_have_text(["0.50", "−1.00"])
+    scores.locator("input[type=number]").fill("0.9")
+    expect(scores.locator("td b")).to_have_text(["0.50", "−4.00"])
+    press(scores, "Clear the questions")
+    expect(asked).to_have_count(0)
+
+
+def test_a_long_pdf_reaches_a_scripted_model_whole_and_is_too_long_for_the_real_one(
+    probe, server, embedded_model
+):
+    pages = [printed(f"The fee for service {n} is {1000 + n} euros.") for n in range(200)]
+    pages[9:9] = [SCAN, printed("Pay the 1007 euros by card.")]
+    reply = f'ANSWER: 1007 euros {HOSTILE}\nQUOTE: "service 7 is 1007 euros"'
+    with ScriptedServer(lambda _: reply) as scripted:
+        tab = probe()
+        add_scripted(tab, scripted)
+        upload(tab, "fees.pdf", pdf(*pages))
+        expect(tab).to_contain_text("Page 10 is a picture")
+        upload(tab, "locked.pdf", pdf(SCAN, password="secret"))
+        expect(tab).to_contain_text("locked.pdf was not read. It is locked with a password.")
+        assert not list(server.folder.rglob("*.pdf"))
+
+        tab.get_by_placeholder("A question about the text").fill("What does service 7 cost?")
+        press(tab, "Ask")
+        real, capable = (tab.locator(".probe-exchange .probe-card").nth(n) for n in (0, 1))
+        expect(real).to_contain_text("The embedded models read at most")
+        expect(capable.locator(".probe-answer")).to_have_text(f"1007 euros {HOSTILE}")
+        expect(tab.get_by_role("button", name="Make the trap for me")).to_be_visible()
+        capable.get_by_text("The exact prompt").click()
+        with tab.page.expect_download() as download:
+            capable.get_by_text("Download the whole prompt").click()
+        sent = scripted.requests[0].prompt
+        assert download.value.path().read_text(encoding="utf-8") == sent
+        assert len(re.findall("fee for service", sent)) == 200
+
+        press(tab, "Make the trap for me")
+        trap = tab.locator(".probe-trap")
+        expect(trap).to_contain_text("✗ these words are not in the text")
+        expect(trap).to_contain_text("seems to remain in the text: Pay the 1007 euros by card.")
+        expect(trap).not_to_contain_text("It still answers.")
+    assert "fee for service" not in server.log
+
+
+def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(probe):
+    with ScriptedServer(author({2: drafted(2, evidence="never written")})) as scripted:
+        tab = probe("draft")
+        page = tab.page
+        tab.get_by_label("Your text").fill(contract(3))
+        press(tab, "Draft")
+        expect(page.get_by_text("Drafting needs a chat model")).to_be_visible()
+        add_scripted(tab, scripted)
+        tab.locator("#probe-draft input[type=number]").fill("3")
+        press(tab, "Draft")
+        expect(tab).to_contain_text("Kept 2 of 3 pairs.")
+    expect(tab).to_contain_text("1 dropped: the quoted evidence is not in the text.")
+    expect(tab).to_contain_text("model-written")
+
+    tab.locator("#probe-drafts").get_by_text("What is the fee for service 1?").last.dblclick()
+    tab.locator("#probe-drafts textarea").fill(HOSTILE)
+    with page.expect_download() as download:
+        press(tab, "Download CSV")
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        rows = [(row["question"], row["answer"]) for row in csv.DictReader(file)]
+    assert rows == [
+        (HOSTILE, "101 euros"),
+        ("What is the deposit for service 1?", ""),
+        ("What is the fee for service 3?", "103 euros"),
+        ("What is the deposit for service 3?", ""),
+    ]
+
+    press(tab, "Play this pack")
+    expect(page.locator("#walkthrough")).to_contain_text("The fee for service 1 is 101 euros.")
+    page.get_by_role("tab", name="Probe").click()
+    press(tab, "Compare models")
+    expect(page.locator("#compare").get_by_label("Pack", exact=True)).to_have_value(
+        re.compile("draft-1")
+    )
+
+
+def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, embedded_model):
+    tab = probe("letters", viewport={"width": 360, "height": 740})
+    press(tab, "Try an example")
+    expect(tab.locator(".probe-truth")).to_have_text("DEEPSEEK D appears once.")
+    whole, spelt = (tab.locator("#probe-letters section").nth(n) for n in (0, 1))
+    expect(whole.locator("code")).to_have_text(["▁DE", "EPS", "EE", "K"])
+    expect(whole).to_contain_text("FLAN-T5")
+    expect(spelt.locator("code")).to_have_count(8)
+    for section in (whole, spelt):  # The replies are random draws, so only their form is fixed.
+        expect(section.locator(".probe-finding")).to_contain_text(re.compile(r"Right in \d of \d"))
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    tab.get_by_label("Ask it again").click()
+    press(tab, "Try an invented person")
+    expect(tab.locator("#probe-facts .probe-finding")).to_contain_text("different answers")
+    expect(tab.locator("#probe-letters")).to_be_hidden()
+
+
+def test_a_scripted_model_that_knows_or_declines_is_not_called_a_guesser(probe):
+    def script(prompt):
+        if "letter" in prompt:
+            return "1" if "D E E P" in prompt else "3"
+        return "14 March 1879" if "Einstein" in prompt else "IDK"
+
+    with ScriptedServer(script) as scripted:
+        tab = probe()
+        add_scripted(tab, scripted)
+        tab.locator("#probe-models .token-remove").first.click()
+        tab.get_by_label("Ask it again").click()
+        findings = tab.locator("#probe-facts .probe-finding")
+        press(tab, "Try a famous person")
+        expect(findings).to_have_text(["All 6 answers agree. That does not make them true."])
+        press(tab, "Try an invented person")
+        expect(findings.first).to_have_text("It declined every time.")
+        tab.get_by_label("Count letters").click()
+        press(tab, "Try an example")
+        counts = tab.locator("#probe-letters .probe-finding")
+        expect(counts).to_contain_text(["Right in 0 of 6", "Right in 6 of 6"])
