@@ -12,6 +12,8 @@ from ..lessons.price import Scheme
 
 Point = tuple[float, float]
 SQUARES = 100
+STOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, STEPS)
+"""The training steps that can be shown, closer together where the model changes fastest."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,8 @@ class Frame:
 
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 SHARES = Axis(0, 1, _QUARTERS)
-PER_CENT = Axis(0, 100, ())
 ERRORS_FRAME = Frame(Axis(0, 0.6, (0, 0.25, 0.5)), SHARES)
-DELTA_FRAME = Frame(Axis(0, STEPS, (0, STEPS / 2, STEPS)), Axis(0, 0.6, (0, 0.3, 0.6)))
+DELTA_FRAME = Frame(Axis(0, len(STOPS) - 1, range(0, len(STOPS), 3)), Axis(0, 0.45, (0, 0.2, 0.4)))
 
 
 def price_frame(scheme: Scheme) -> Frame:

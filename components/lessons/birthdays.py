@@ -8,7 +8,7 @@ import numpy as np
 
 DAYS = 365
 PEOPLE = 100_000
-QUESTIONS = 20_000
+QUESTIONS = 50_000
 _TRIES = 3
 
 

@@ -59,7 +59,7 @@ class Birthdays(Prediction):
             h("div", squares, class_="learn-pair", role="status"),
             h("p", self.say("turing", once=once, missing=missing)),
             h("h4", self.say("examples")),
-            h("div", map(self._person, trial.examples.items()), class_="learn-people"),
+            h("div", map(self._person, trial.examples.items()), class_="learn-cards"),
             provenance(words, "simulated", self.say("method", people=sizes["people"])),
         )
 

@@ -17,8 +17,9 @@ from ...lessons.dilemma import (
 from ..markup import h, html, note, table
 from ..widgets.basic import price, threshold_slider
 from ..widgets.marks import SIGNS
-from .drawing import headline, legend, provenance
+from .drawing import headline, legend, provenance, rule
 from .lesson import Lesson
+from .sources import cite, published
 
 
 class Dilemma(Lesson):
@@ -55,10 +56,11 @@ class Dilemma(Lesson):
         asked = self.say("numbered", number=number, of=QUESTIONS, text=self.say(f"ask.{number}"))
         return html(
             self.prose("setting"),
+            rule(price(self.words, self.threshold)),
             h("p", asked, class_="learn-question", role="status"),
             h("div", buttons, class_="learn-choices"),
-            note(price(self.words, self.threshold)),
             self._sheet(),
+            note(self.say("about"), " ", cite(published().paper)),
         )
 
     def _sheet(self) -> Markup:
@@ -84,9 +86,9 @@ class Dilemma(Lesson):
             f"average.{_winner(average)}", score=self.words.short(average, signed=True)
         )
         return html(
-            note(price(self.words, self.threshold)),
-            headline(result),
+            rule(price(self.words, self.threshold)),
             self._sheet(),
+            headline(result),
             h("h4", self.say("many")),
             h("div", map(self._column, guessers_luck(self.threshold)), class_="learn-luck"),
             provenance(self.words, "simulated", self.say("method")),

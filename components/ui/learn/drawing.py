@@ -14,6 +14,7 @@ from ..markup import Content, badge, h, html, note
 from ..widgets.marks import SIGNS
 
 GRADED = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
+_ROOM_FOR_LABEL = 14
 
 
 def slider(label: str, high: float, value: float, step: float = 1, style: str = "") -> gr.Slider:
@@ -23,6 +24,11 @@ def slider(label: str, high: float, value: float, step: float = 1, style: str = 
 
 def grouped(words: Words, number: int) -> str:
     return f"{number:,}".replace(",", words("learn.thousands_mark"))
+
+
+def rule(text: str) -> Markup:
+    """The marking in force, to stand beneath the slider that sets it."""
+    return h("p", text, class_="learn-rule")
 
 
 def headline(*content: Content) -> Markup:
@@ -52,11 +58,16 @@ def legend(words: Words) -> Markup:
 
 def answers_bar(words: Words, result: Result) -> Markup:
     """A model's answers, split into right, wrong and abstained."""
+
+    def label(outcome: Outcome, share: float) -> Markup:
+        """A phone leaves out the spans."""
+        return html(SIGNS[outcome], h("span", " "), words.number(share, 0), h("span", "%"))
+
     shares = zip(GRADED, (result.right, result.wrong, result.abstained), strict=True)
     parts = (
         h(
             "i",
-            h("span", f"{SIGNS[outcome]} {words.number(share, 0)}%"),
+            label(outcome, share) if share >= _ROOM_FOR_LABEL else None,
             class_=f"learn-{outcome}",
             style=f"width:{share:.2f}%",
             title=f"{words(f'learn.key.{outcome}')}: {words.number(share, 1)}%",

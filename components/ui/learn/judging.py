@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from ...charts.lessons import DELTA_FRAME, ERRORS_FRAME, ruled_out
-from ...lessons.judging import READ, RESIDENTS, STEPS, Errors, both_towns
-from ..markup import h, html, table
+from ...charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
+from ...lessons.judging import READ, RESIDENTS, Errors, both_towns
+from ..markup import h, html
 from .drawing import Plot, grouped, provenance, slider
 from .lesson import Prediction
 
@@ -13,7 +13,7 @@ _RATIOS = {"half": 0.5, "same": 1, "double": 2}
 
 class Judging(Prediction):
     name = "judging"
-    step: float = STEPS
+    stop: float = len(STOPS) - 1
 
     def choices(self) -> list[str]:
         return [self.say(f"choice.{name}") for name in _RATIOS]
@@ -32,29 +32,37 @@ class Judging(Prediction):
             "read": grouped(self.words, READ),
         }
 
+    @property
+    def _step(self) -> int:
+        return STOPS[int(self.stop)]
+
     def lay_out(self) -> None:
-        self.slide(slider(self.say("steps"), STEPS, self.step), "step")
+        last = len(STOPS) - 1
+        self.slide(slider(self.say("training"), last, self.stop, style="learn-unnumbered"), "stop")
         self.figure.render()
 
     def picture(self) -> Markup:
-        now = {town: history[int(self.step)] for town, history in both_towns().items()}
-        head = ["", *(self.say(f"column.{name}") for name in ("judging", "generating", "floor"))]
+        now = {town: history[self._step] for town, history in both_towns().items()}
+        towns = h("div", map(self._card, now.items()), class_="learn-cards")
         return html(
+            h("div", h("h4", self.say("after", count=self._step)), towns, role="status"),
             self._errors_plot(now),
-            h("div", table(head, map(self._row, now.items())), role="status"),
             self._delta_plot(now),
             provenance(self.words, "simulated", self.say("method", **self.figures())),
         )
 
-    def _row(self, measured: tuple[str, Errors]) -> list[str]:
+    def _card(self, measured: tuple[str, Errors]) -> Markup:
         town, errors = measured
         percent = self.words.percent
-        name = html(
+        floor = "floor" if errors.floor > 0 else "no_floor"
+        return h(
+            "div",
             h("b", self.say(f"town.{town}"), class_=f"learn-town {town}"),
             h("small", self.say(f"rule.{town}")),
+            h("span", self.say("judging", share=percent(errors.judging))),
+            h("span", self.say("generating", share=percent(errors.generating))),
+            h("span", self.say(floor, share=percent(errors.floor))),
         )
-        floor = percent(errors.floor) if errors.floor > 0 else self.say("no_floor")
-        return [name, percent(errors.judging), percent(errors.generating), floor]
 
     def _errors_plot(self, now: dict[str, Errors]) -> Markup:
         plot = Plot(ERRORS_FRAME, "tall")
@@ -63,17 +71,17 @@ class Judging(Prediction):
         plot.mark((ERRORS_FRAME.x.high, 0), "corner", self.say("ruled_out"))
         for town, history in both_towns().items():
             trail = [(errors.judging, errors.generating) for errors in history]
-            plot.line(trail[: int(self.step) + 1], f"trail {town}")
+            plot.line(trail[: self._step + 1], f"trail {town}")
             plot.mark(trail[0], f"start {town}")
-            side = "above-right" if town == "pattern" else "above-left"
-            plot.mark(trail[int(self.step)], f"dot {town} {side}", self.say(f"town.{town}"))
+            side = "above-right" if town == "pattern" else "below-left"
+            plot.mark(trail[self._step], f"dot {town} {side}", self.say(f"town.{town}"))
         return plot.draw(self.say("y"), self.say("x"), self.words.percent, self.words.percent)
 
     def _delta_plot(self, now: dict[str, Errors]) -> Markup:
         plot = Plot(DELTA_FRAME, "low")
         for town, history in both_towns().items():
-            plot.line([(step, errors.delta) for step, errors in enumerate(history)], town)
-            plot.mark((self.step, now[town].delta), f"dot {town}")
+            plot.line([(stop, history[step].delta) for stop, step in enumerate(STOPS)], town)
+            plot.mark((self.stop, now[town].delta), f"dot {town}")
         deltas = {town: self.words.number(errors.delta) for town, errors in now.items()}
-        short = self.words.short
-        return plot.draw(self.say("delta", **deltas), self.say("steps"), short, short)
+        titles = self.say("delta", **deltas), self.say("steps")
+        return plot.draw(*titles, lambda stop: str(STOPS[int(stop)]), self.words.short)

@@ -11,7 +11,7 @@ from ..markup import Content, folded, h, html, note, table
 from ..visit import View
 from ..widgets.basic import picked, price, threshold_slider
 from ..widgets.marks import interval
-from .drawing import answers_bar, headline, legend, provenance, tabs
+from .drawing import answers_bar, headline, legend, provenance, rule, tabs
 from .lesson import Prediction
 from .sources import cite, published
 
@@ -69,7 +69,7 @@ class Leaderboards(Prediction):
             for threshold, result in leaders(board.results)[1:]
         )
         return html(
-            note(price(words, self.threshold)),
+            rule(price(words, self.threshold)),
             headline(self.say("leader", model=first, count=len(rows))),
             h("div", legend(words), h("small", self.say("columns")), class_="learn-over"),
             h("div", map(self._row, rows), class_="learn-board", style=f"--rows:{len(rows)}"),

@@ -9,10 +9,10 @@ from markupsafe import Markup
 from ...charts.lessons import band, price_frame
 from ...exam import DEFAULT_THRESHOLD, MAX_THRESHOLD
 from ...lessons.price import MAX_POINTS, Scheme
-from ..markup import h, html, note, notice
+from ..markup import h, html, notice
 from ..visit import View
 from ..widgets.basic import picked, threshold_slider
-from .drawing import Plot, headline, provenance, tabs
+from .drawing import Plot, headline, provenance, rule, tabs
 from .lesson import Prediction, on_scale
 from .sources import published
 
@@ -77,10 +77,10 @@ class Price(Prediction):
         scheme, words = self.scheme, self.words
         points = {part: words.short(getattr(scheme, part), signed=True) for part in _PARTS}
         preset = next((name for name, other in _presets().items() if other == scheme), None)
-        rule = "pays" if scheme.threshold else "always_pays"
+        advice = "pays" if scheme.threshold else "always_pays"
         return html(
-            note(self.say("scheme", **points)),
-            headline(self.say(rule, share=words.percent(scheme.threshold))),
+            rule(self.say("scheme", **points)),
+            headline(self.say(advice, share=words.percent(scheme.threshold))),
             self._plot(),
             h("h4", self.say("presets")),
             tabs({name: self.say(f"preset.{name}") for name in _presets()}, preset),
