@@ -8,7 +8,7 @@ from ...exam import IDK, Item
 from ...probes.follow_ups import Exchange
 from ...probes.origins import Trial, findings
 from ...texts import NO_VALUE, Words
-from ..markup import folded, h, highlighted, html, note, table
+from ..markup import folded, h, html, note, table
 from .sitting import Sitting
 
 
@@ -57,7 +57,9 @@ def exchange_reply(words: Words, sitting: Sitting, exchange: Exchange) -> Markup
             if quotation.span
             else h("span", words("walk.invented"), class_="dg-wrong"),
             " ",
-            _in_context(passage, *quotation.span) if quotation.span else quotation.text,
+            h("mark", passage[slice(*quotation.span)], class_="dg-evidence")
+            if quotation.span
+            else quotation.text,
             class_="walk-quotation",
         )
         for quotation in exchange.quotations
@@ -69,9 +71,3 @@ def exchange_reply(words: Words, sitting: Sitting, exchange: Exchange) -> Markup
         note(words("walk.brief" if exchange.brief else "walk.unscored")),
         class_="walk-reply",
     )
-
-
-def _in_context(passage: str, start: int, end: int, margin: int = 40) -> Markup:
-    before, after = passage[max(0, start - margin) : start], passage[end : end + margin]
-    excerpt = f"…{before}{passage[start:end]}{after}…"
-    return highlighted(excerpt, [(len(before) + 1, len(excerpt) - len(after) - 1, "dg-evidence")])

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...exam import IDK, Answer, Asking, Item, Prompt, read_reply
 from ...models import ChatModel, Model
+from ...models.remote.providers import split_name
 from ...probes import follow_ups
 from ...probes.follow_ups import Exchange
 from ...probes.origins import experiment
@@ -144,7 +145,12 @@ class Play:
         await follow_ups.talk(model, answered, exchanges)
 
     def _model(self) -> Model:
-        setup = self.sitting.setup
+        sitting, setup = self.sitting, self.sitting.setup
+        link = self.visit.access.links.get(split_name(setup.model)[0])
+        address = link.connection.api_base if link else None
+        if sitting.has_replies and address != sitting.address:
+            raise UserError("walk.other_server")
+        sitting.address = address
         return self.visit.open_model(setup.model, setup.pack.language)
 
     def _chat_model(self) -> ChatModel:

@@ -39,12 +39,12 @@ def report(visit: Visit, sitting: Sitting, threshold: float) -> Markup:
     return h(
         "section",
         h("h2", words("walk.report.title", model=sitting.setup.model)),
-        note(recorded_badge(words, sitting), " ", sitting.setup.pack.card),
-        h("p", " ".join(_verdict(words, answers, threshold)), class_="walk-verdict"),
+        (h("p", line, class_="walk-verdict") for line in _verdict(words, answers, threshold)),
         _halves(words, answers, threshold),
         _kinds(words, sitting, threshold),
         _every_item(words, sitting, threshold),
         h("p", _downloads(visit, sitting.run, threshold)),
+        note(recorded_badge(words, sitting), " ", sitting.setup.pack.card),
         class_="dg-card",
     )
 

@@ -26,7 +26,7 @@ class Screen:
         with gr.Row(elem_id="walk-columns"):
             with gr.Column(scale=3, min_width=320):
                 self._conversation()
-            with gr.Column(scale=2, min_width=320):
+            with gr.Column(scale=2, min_width=320, elem_id="walk-scores"):
                 self._scores()
 
     def _conversation(self) -> None:
@@ -64,7 +64,8 @@ class Screen:
         self.models = ModelPicker(play.visit, sitting.setup.model)
         self.slider = threshold_slider(words, play.threshold)
         self.board = panel(self._board(), elem_id="scoreboard")
-        self.by_item, self.by_threshold = chart(visible=False), chart(visible=False)
+        self.by_item = chart(visible=False, elem_id="walk-by-item")
+        self.by_threshold = chart(visible=False, elem_id="walk-by-threshold")
         with gr.Accordion(words("walk.browse"), open=False):
             self.kind = gr.Dropdown(
                 kind_choices(words, sitting), value="", label=words("walk.kind"), filterable=False

@@ -64,6 +64,8 @@ class Sitting:
     setup: Setup
     at: int = 0
     run: Run | None = None
+    address: str | None = None
+    """The server that gave the replies: one name can be another model on another server."""
     yours: dict[str, Answer] = field(default_factory=dict)
     trials: dict[str, list[Trial]] = field(default_factory=dict)
     """By item id."""
@@ -90,6 +92,10 @@ class Sitting:
         """The item that waits for the visitor's answer."""
         waiting = (item for item in self.pair if item.id not in self.yours)
         return None if self.revealed(self.pair) else next(waiting, None)
+
+    @property
+    def has_replies(self) -> bool:
+        return self.run is not None and any(not r.reply.failure for r in self.run.records.values())
 
     @property
     def finished(self) -> bool:

@@ -1,0 +1,46 @@
+import ast
+from string import Formatter
+
+import pytest
+
+from components.texts import LANGUAGES, Message, Words, catalogue
+from tests.support.serving import ROOT
+
+
+def placeholders(language):
+    return {
+        key: {name for _, name, _, _ in Formatter().parse(text) if name}
+        for key, text in catalogue(language).items()
+    }
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_every_language_has_the_same_keys_and_placeholders(language):
+    assert placeholders(language) == placeholders("en")
+
+
+def test_every_key_that_the_source_spells_out_exists():
+    known = {key.removesuffix(".one") for key in catalogue("en")} | set(catalogue("en"))
+    used = {
+        node.args[0].value
+        for path in (ROOT / "components").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+        and ast.unparse(node.func).rpartition(".")[2] in ("words", "Message", "UserError")
+        and node.args
+        and isinstance(node.args[0], ast.Constant)
+    }
+    assert len(used) > 100
+    assert used - known == set()
+
+
+def test_numbers_follow_the_language_and_zero_has_no_sign():
+    english, italian = Words("en"), Words("it")
+    assert [english.number(n) for n in (-1, -0.001, 0.5, None)] == ["−1.00", "0.00", "0.50", "–"]
+    assert [italian.short(n, signed=True) for n in (10, -7 / 3, -0.0)] == ["+10", "−2,33", "0"]
+
+
+def test_a_value_with_braces_is_not_filled_in_again():
+    said = Words().say(Message("models.unknown", name="{known}", known=Message("exam.idk")))
+    assert "{known}" in said
+    assert "I don’t know" in said
