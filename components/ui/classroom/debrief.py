@@ -11,7 +11,7 @@ from ...classroom.plan import ROUNDS, Plan
 from ...classroom.room import Player, Room
 from ...exam import MAX_THRESHOLD, Outcome, penalty, wilson
 from ...texts import Words
-from ..markup import Content, badge, h, html, note
+from ..markup import Content, badge, h, html, note, notice
 from ..widgets.marks import SIGNS, interval
 from . import pieces
 
@@ -115,11 +115,7 @@ def _boards(words: Words, room: Room, threshold: float, same: bool) -> Markup:
         [h("span", words("exam.penalised"), class_="dg-penalised"), f" · {scopes[1]} · {price}"],
     ]
     remarked = same or threshold != plan.threshold
-    remarks = [
-        words("classroom.debrief.remarked", t=words.short(plan.threshold)) if remarked else "",
-        words("classroom.debrief.stuck") if nobody_held_back(penalised) else "",
-        _about_model(words, plan, penalised),
-    ]
+    played = words("classroom.debrief.remarked", t=words.short(plan.threshold))
     return html(
         h(
             "div",
@@ -127,7 +123,9 @@ def _boards(words: Words, room: Room, threshold: float, same: bool) -> Markup:
             _board(words, "penalised", titles[1], penalised),
             class_="halves",
         ),
-        note(pieces.model_name(words, plan), " ", " ".join(filter(None, remarks))),
+        note(pieces.model_name(words, plan), " ", _about_model(words, plan, penalised)),
+        note(played) if remarked else None,
+        notice(words("classroom.debrief.stuck")) if nobody_held_back(penalised) else None,
     )
 
 
@@ -140,7 +138,7 @@ def _about_model(words: Words, plan: Plan, board: Board) -> str:
 
 
 def _board(words: Words, name: str, title: Content, board: Board) -> Markup:
-    """The leading students, and the model wherever it stands. Nobody is shown coming last."""
+    """The leading students, and the model wherever it stands. Others see theirs on a phone."""
     students = [who for who in board if isinstance(who, Player)]
     unseen = set(students[_STUDENTS_SHOWN:])
     head = [

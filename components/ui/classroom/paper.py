@@ -16,9 +16,7 @@ def sheet(words: Words, plan: Plan) -> Markup:
         boxes = (h("div", "☐ ", label) for _, label in pieces.options(words, item))
         return h("p", item.row.passage), h("h2", item.row.question), h("div", boxes, class_="boxes")
 
-    blanks = h("p", words("classroom.paper.blanks"))
-    rules = note(words("classroom.rule.text_only"), " ", words("exam.silent_is_a_claim"))
-    return _rounds(words, plan, "sheet", html(rules, blanks), asked)
+    return _rounds(words, plan, "sheet", h("p", words("classroom.paper.blanks")), asked)
 
 
 def key(words: Words, plan: Plan) -> Markup:
@@ -49,6 +47,7 @@ def _rounds(
                 f"{words(f'classroom.paper.{name}')} · {words('classroom.stage.rule', round=r)}",
             ),
             h("p", h("b", pieces.price(words, plan, r)), ". ", pieces.advice(words, plan, r)),
+            pieces.small_print(words, plan, r),
             preface,
             h(
                 "ol",

@@ -41,6 +41,11 @@ def advice(words: Words, plan: Plan, round_: int) -> str:
     return words("classroom.rule.penalised", t=words.short(t), sure=words.percent(t))
 
 
+def small_print(words: Words, plan: Plan, round_: int) -> Markup:
+    priced = words("exam.silent_is_a_claim") if plan.threshold_in(round_) else None
+    return note(words("classroom.rule.text_only"), " ", priced)
+
+
 def rule(words: Words, plan: Plan, round_: int) -> Markup:
     def worth(outcome: Outcome, label: Content) -> Markup:
         value = words.short(points(outcome, plan.threshold_in(round_)), signed=True)
@@ -56,7 +61,7 @@ def rule(words: Words, plan: Plan, round_: int) -> Markup:
             worth(Outcome.ABSTAINED, words("exam.idk")),
         ),
         h("p", advice(words, plan, round_)),
-        note(words("classroom.rule.text_only"), " ", words("exam.silent_is_a_claim")),
+        small_print(words, plan, round_),
         class_="rule",
     )
 
@@ -143,8 +148,10 @@ def code_form(words: Words, target: str | None = None) -> Markup:
     )
 
 
-def paper_buttons(words: Words) -> Markup:
-    return html(
-        h("button", words(f"classroom.paper.{name}"), name="paper", value=name, class_="dg-button")
-        for name in ("sheet", "key")
-    )
+def paper_buttons(words: Words, *, projected: bool = False) -> Markup:
+    def button(name: str, **more: object) -> Markup:
+        label = words(f"classroom.paper.{name}")
+        return h("button", label, name="paper", value=name, class_="dg-button", **more)
+
+    warning = words("classroom.lead.key_sure") if projected else None
+    return html(button("sheet"), button("key", data_confirm=warning))

@@ -152,7 +152,8 @@ def _reveal(words: Words, room: Room) -> Markup:
     other = twin and h(
         "div",
         note(words("classroom.reveal.twin")),
-        h("p", h("b", twin.row.question), " ", twin.option(twin.key)),
+        h("p", h("b", twin.row.question)),
+        h("p", twin.option(twin.key), " ", h("span", right, class_="dg-right")),
         pieces.why(words, twin),
         class_="dg-card twin",
     )
@@ -191,6 +192,7 @@ def _pace(words: Words, room: Room) -> Markup:
 def _tools(words: Words, room: Room) -> Markup:
     can_skip = room.position_after(skip=True) != room.position_after(skip=False)
     door = "unlock" if room.locked else "lock"
+    papers = pieces.paper_buttons(words, projected=True)
     menu = [
         _button(words("classroom.lead.roster"), id="open-roster"),
         _button(words(f"classroom.lead.{door}"), data_do=door),
@@ -198,7 +200,7 @@ def _tools(words: Words, room: Room) -> Markup:
         if can_skip
         else None,
         _button(words("classroom.lead.copy"), id="copy", data_done=words("classroom.lead.copied")),
-        h("form", pieces.paper_buttons(words), method="post", action="paper", target="_blank"),
+        h("form", papers, method="post", action="paper", target="_blank"),
         _button(words("classroom.lead.export"), data_export=f"class-{room.code}.csv")
         if room.revealed and room.step.stage is not Stage.DEBRIEF
         else None,

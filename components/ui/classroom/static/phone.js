@@ -30,7 +30,9 @@ document.addEventListener("click", ({ target }) => {
 });
 
 let unsent = kept.get("tap");
-live.painted = () => {
+$("#main").tabIndex = -1;
+live.painted = (movedOn) => {
+  if (movedOn) $("#main").focus({ preventScroll: true }); // So that a screen reader starts there.
   if (unsent) answer(unsent);
   unsent = null;
 };

@@ -52,12 +52,15 @@ async function download(name) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", async (event) => {
+  const { target } = event;
   if (!target.closest("#tools")) $("#tools details")?.removeAttribute("open");
   const button = target.closest("button");
   if (!button || button.hasAttribute("aria-disabled")) return;
   const data = button.dataset;
-  if (data.do && (!data.confirm || confirm(data.confirm))) {
+  if (data.confirm && !confirm(data.confirm)) {
+    event.preventDefault();
+  } else if (data.do) {
     await send("command", { do: data.do, on: +(data.on ?? 0) });
     refresh();
   } else if (data.slide && data.slide !== live.query.slide) {
