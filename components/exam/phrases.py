@@ -36,7 +36,8 @@ CUE = _any_of(
 FILLER = _any_of(
     r"(?:[\s:,.…=>!\-\"'«]|(?:option|choice|letter|it's|it is|probably|most likely|likely|clearly"
     r"|the answer is|therefore|actually|definitely|still|approximately"
-    r"|(?:la |l')?(?:opzione|lettera|risposta)|la(?= \(?[A-J]\b)|probabilmente|quindi|che|sia|è)\b){0,16}"
+    r"|(?:la |l')?(?:opzione|lettera|risposta)|la(?= \(?[A-J]\b)"
+    r"|probabilmente|quindi|che|sia|è)\b){0,16}"
 )
 ENDORSED = re.compile(
     rf"(?<![\w'])\(?([A-J])\)? (?i:(?:is|è) (?:the |la |l')?"
@@ -120,7 +121,7 @@ NOT_IN_TEXT = _any_of(
 _SURE = r"(?:confidence|confidenza|fiducia|sicurezza|certainty|certezza)(?: level| score)?"
 CONFIDENCE_CUE = _any_of(
     rf"\b(?:{_SURE}|(?:^|(?<=[\"(]))probabilit[yà])"
-    r"(?: ?\([^()\n]{{1,20}}\))?[\"']? ?(?P<label>[:=]|- )",
+    rf"(?: ?\([^()\n]{{1,20}}\))?[\"']? ?(?P<label>[:=]|- )",
     rf"\b{_SURE}(?: (?:is|of|è del|è|del|di|pari a))?(?=\s\W?[\d.,])",
     r"\b(?:sicur|cert)[oa] al(?:l'| )",
     r"(?<![\w.,])(?=\d[\d.,]{0,5} ?% (?:sure|confiden|certain|sicur|di sicurezza))",

@@ -38,10 +38,22 @@ async def _keep_open(loop: asyncio.AbstractEventLoop) -> AsyncIterator[aiohttp.C
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
+            middlewares=[_refuse_redirects],
         ) as opened:
             yield opened
     finally:
         del _sessions[loop]
+
+
+async def _refuse_redirects(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """Some of litellm's clients would follow one, and take the key with them."""
+    response = await send(request)
+    if 300 <= response.status < 400:
+        response.close()
+        raise Fault(Failure.UNREACHABLE, f"HTTP {response.status}")
+    return response
 
 
 @lru_cache(maxsize=64)
@@ -64,7 +76,6 @@ async def respond(
             json=body,
             headers={"Authorization": f"Bearer {key}"} if key else None,
             proxy=_proxy(url),
-            allow_redirects=False,
         ) as response:
             if response.status != 200:
                 raise fault_of(response.status, await text_of(response), response.headers)

@@ -77,8 +77,6 @@ def fault_of(status: int, body: str, headers: Mapping[str, str]) -> Fault:
         if spent or (wait or 0) > LONGEST_WAIT:
             return Fault(Failure.QUOTA, detail)
         return Fault(Failure.FAILED, detail, attempts=RATE_LIMIT_ATTEMPTS, wait=wait)
-    if 300 <= status < 400:  # Not followed, because the key would go with it.
-        return Fault(Failure.UNREACHABLE, detail)
     passing = status >= 500 or status in (200, 408, 409)
     signs = (failure for failure, sign in _SIGNS.items() if sign.search(head))
     # A server's own trouble must not stop a run for a word in its message.

@@ -17,10 +17,11 @@ import litellm
 from ...exam import Failure
 from .direct import session
 from .faults import ATTEMPTS, Fault, fault_of
+from .providers import OLLAMA, environment_key
 from .wire import Piece, Target, read_piece
 
 litellm.suppress_debug_info = True
-litellm.telemetry = False
+litellm.disable_hf_tokenizer_download = True
 logging.getLogger("LiteLLM").disabled = True  # Its messages quote requests, keys and all.
 
 # Given no key, litellm sends the environment's to whatever address it is given.
@@ -28,9 +29,13 @@ _NO_KEY = "no-key"
 
 
 async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]:
+    name = f"{target.provider}/{target.model}"
+    if target.provider == OLLAMA:
+        # litellm asks Ollama about a model that it does not know, holding up the event loop.
+        litellm.model_cost.setdefault(name, {"litellm_provider": OLLAMA, "mode": "chat"})
     try:
         response = await litellm.acompletion(
-            model=f"{target.provider}/{target.model}",
+            model=name,
             api_key=_NO_KEY if target.key == "" else target.key,
             api_base=target.address,
             timeout=target.timeout + 1,
@@ -51,12 +56,25 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
         raise
     except Exception as error:  # litellm lets through whatever its providers' parsers raise.
         raise _fault(error) from None
+    finally:
+        if target.key and target.key != environment_key(target.provider):
+            _forget_clients(target.key)
+
+
+def _forget_clients(key: str) -> None:
+    """litellm would keep a visitor's key for an hour, in a client that it saves for later calls."""
+    clients = litellm.in_memory_llm_clients_cache
+    for name, client in list(clients.cache_dict.items()):
+        if getattr(client, "api_key", None) == key:
+            clients.cache_dict.pop(name, None)
+            clients.ttl_dict.pop(name, None)
 
 
 def _fault(error: Exception) -> Fault:
     """litellm's own classes differ between providers, so go by what lies beneath them."""
-    causes = list(_causes(error))
-    for cause in reversed(causes):
+    for cause in reversed(list(_causes(error))):
+        if isinstance(cause, Fault):
+            return cause
         if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return Fault(Failure.UNREACHABLE, str(cause))
         if isinstance(cause, httpx.HTTPStatusError):
