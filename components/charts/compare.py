@@ -67,7 +67,7 @@ def scores_against_t(words: Words, board: Board, threshold: float) -> go.Figure:
         [*traces, rings],
         x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
         y={"title": words("exam.penalised"), "range": [floor, 1.05]},
-        height=300,
+        height=285,
         showlegend=False,
         shapes=[upright(threshold)],
     )

@@ -1,11 +1,11 @@
 """Summaries and leaderboards for the terminal."""
 
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
 from ..exam import Interval, Outcome, Tally, binary_interval, penalised_interval
 from ..exam.calibration import Audit
+from ..packs.problems import printable
 from ..runs.board import Board, verdict
 from ..runs.summary import Summary
 from ..runs.wording import dollars, evidence, lead_lines
@@ -13,12 +13,6 @@ from ..texts import Words
 
 SOME_UNGRADED = 1
 words = Words()
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: object) -> str:
-    """On one line, with nothing that a terminal would act on."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def show(*lines: str) -> None:

@@ -14,15 +14,15 @@ import typer
 from ..exam import DEFAULT_THRESHOLD, Asking, Prompt
 from ..models import Connection, open_model
 from ..packs import open_pack
+from ..packs.problems import printable
 from ..runs import DEFAULT_CONCURRENCY, Run
 from ..runs.board import told_audit, withheld_audit
-from ..runs.job import Job
-from ..runs.job import sweep as sweep_of
+from ..runs.job import SWEEP, Job
 from ..runs.run import MAX_REPEATS
 from ..runs.storing import open_run_file
 from ..runs.summary import Summary
 from ..texts import UserError
-from .report import exit_code, printable, show_audit, show_summaries, words
+from .report import exit_code, show_audit, show_summaries, words
 from .score import AsJson, checked_threshold
 
 INTERRUPTED = 130
@@ -80,7 +80,7 @@ def run(
     opened = open_model(model, connection, language=items.language)
     jobs = [
         Job(opened, items, each, limit=limit, repeats=repeats, concurrency=concurrency)
-        for each in (sweep_of(opened, asking) if sweep else [asking])
+        for each in (SWEEP if sweep and opened.hears_rule else [asking])
     ]
     runs = _carry_out(jobs, out)
     for warning in items.warnings:
@@ -144,4 +144,4 @@ async def _show_progress(jobs: Sequence[Job]) -> None:
 
 
 def _tell(message: object) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(str(message)), file=sys.stderr, flush=True)

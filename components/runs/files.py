@@ -10,6 +10,7 @@ from pydantic_core import SchemaValidator, ValidationError, from_json
 from pydantic_core import core_schema as schema
 
 from ..exam import LETTERS, MAX_THRESHOLD, Failure, Prompt, Reply, Stub
+from ..packs.problems import printable
 from ..texts import UserError
 from .run import MAX_REPEATS, Header, Record, Run
 
@@ -90,12 +91,14 @@ _RECORD = _fields(
 )
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path, name: str = "") -> Run:
+    """`name` is what an error calls the file, where its path is not the user's business."""
+    file = printable(name or str(path))
     try:
-        check_size(path.stat().st_size, str(path))
-        return parse_run(path.read_bytes(), str(path))
+        check_size(path.stat().st_size, file)
+        return parse_run(path.read_bytes(), file)
     except OSError as error:
-        raise UserError("runs.unreadable", file=path, reason=error.strerror) from None
+        raise UserError("runs.unreadable", file=file, reason=error.strerror) from None
 
 
 def check_size(size: int, file: str) -> None:

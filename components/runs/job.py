@@ -1,21 +1,18 @@
 """A run to make: a model, a pack, and where the replies go."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from ..exam import Asking, Item, Prompt, write_prompt
+from ..exam import Asking, Item, Prompt
 from ..exam.calibration import AUDIT_THRESHOLDS
-from ..models import Model, estimate_cost
+from ..models import Model
 from ..packs import Pack
 from ..texts import Message
 from .asking import DEFAULT_CONCURRENCY, ask_items, missing_calls
 from .run import Header, Record, Run
 
-
-def sweep(model: Model, asking: Asking) -> list[Asking]:
-    """How to ask for behavioural calibration. A model that cannot hear t is asked only once."""
-    return [Asking(Prompt.TOLD, t) for t in AUDIT_THRESHOLDS] if model.hears_rule else [asking]
+SWEEP = tuple(Asking(Prompt.TOLD, threshold) for threshold in AUDIT_THRESHOLDS)
 
 
 @dataclass(eq=False)
@@ -42,11 +39,6 @@ class Job:
     def calls(self) -> int:
         return len(self.items) * self.repeats
 
-    def estimate(self) -> float | None:
-        """Roughly what all its calls cost, in US dollars, if the price is known."""
-        prompts = [write_prompt(item.query, self.asking) for item in self.items]
-        return estimate_cost(self.model.name, prompts * self.repeats)
-
     async def prepare(self, report: Callable[[Message], None]) -> Run:
         async for step in self.model.prepare():
             report(step)
@@ -64,14 +56,7 @@ class Job:
                     self.store(record)
                 self.done += 1
 
-    async def finish(self, report: Callable[[Message], None] = lambda _: None) -> Run:
-        run = await self.prepare(report)
+    async def finish(self) -> Run:
+        run = await self.prepare(lambda _: None)
         await self.ask(run)
         return run
-
-
-def total_estimate(jobs: Iterable[Job]) -> tuple[float, list[str]]:
-    """What the jobs of known price cost together, and the models whose price is unknown."""
-    estimates = [(job.model.name, job.estimate()) for job in jobs]
-    unknown = dict.fromkeys(name for name, cost in estimates if cost is None)
-    return sum(cost or 0 for _, cost in estimates), list(unknown)

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
+from ..packs.problems import printable
 from ..texts import UserError
 from .files import check_size, header_line, intact, parse_run, record_line
 from .run import Header, Record, Run
@@ -35,7 +36,7 @@ class RunFile:
                 raise UserError("runs.pack_changed", file=self.path, pack=header.pack)
             field = "pack"
         if field:
-            theirs, ours = getattr(stored, field), getattr(header, field)
+            theirs, ours = (printable(str(getattr(each, field))) for each in (stored, header))
             raise UserError("runs.another", file=self.path, field=field, theirs=theirs, ours=ours)
         return self._stored
 

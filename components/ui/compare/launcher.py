@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from ...exam import Asking, Prompt
 from ...packs import BUNDLED, DEFAULT_PACK, bundled_pack
-from ...runs import DEFAULT_CONCURRENCY, Header
+from ...runs import Header, read_run
 from ...runs.board import names
-from ...runs.files import parse_run
-from ...runs.job import Job, sweep, total_estimate
+from ...runs.job import Job
+from ...runs.plan import Plan
 from ...runs.shelf import Library, Shelf
 from ...runs.wording import dollars
 from ...texts import Message, UserError
@@ -27,8 +27,6 @@ from .details import saved_runs
 
 _SWEEP = "sweep"
 _REFRESH_SECONDS = 0.5
-# Each embedded call fills a core, and other visitors' questions wait behind those in the queue.
-_EMBEDDED_CONCURRENCY = 2
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,15 @@ class Limits:
     models: int
     repeats: int
     calls: int
+    embedded_calls: int
     """For one press of Run."""
     runs: int
     replies: int
     """Held by one visitor."""
 
 
-PUBLIC = Limits(models=4, repeats=5, calls=600, runs=60, replies=20_000)
-PRIVATE = Limits(models=8, repeats=10, calls=100_000, runs=200, replies=1_000_000)
+PUBLIC = Limits(models=4, repeats=5, calls=600, embedded_calls=120, runs=60, replies=20_000)
+PRIVATE = Limits(8, repeats=10, calls=100_000, embedded_calls=100_000, runs=200, replies=10**6)
 
 
 def _limits(visit: Visit) -> Limits:
@@ -94,11 +93,11 @@ class Launcher:
         on(pack.change, self._turn_to, [pack], drawn)
         on(self._start.click, self._run, form, [self._start, self._stop, self._status, *drawn])
         on(self._stop.click, self._halt)
-        on(self._load.upload, self._read, [self._load], [self._status, *drawn])
+        on(self._load.upload, self._read, [self._load], [self._load, self._status, *drawn])
 
     def _plan(
         self, chosen: Any, pack_name: Any, way: Any, first: Any, repeats: Any, threshold: Any
-    ) -> list[Job]:
+    ) -> Plan:
         limits = _limits(self._visit)
         if not chosen or not isinstance(chosen, list):
             raise UserError("compare.run.choose")
@@ -108,23 +107,13 @@ class Launcher:
         limit = self._count(first, "items", PRIVATE.calls)
         times = self._count(repeats, "repeats", limits.repeats) or 1
         asking = Asking(Prompt.TOLD if way == _SWEEP else Prompt(way), threshold_of(threshold))
-        opened = (self._visit.open_model(str(name), pack.language) for name in chosen)
-        jobs = []
-        for model in {model.name: model for model in opened}.values():
-            if not model.hears_rule:  # It says the same whenever and however it is asked.
-                alike = Asking(Prompt.PLAIN)
-                jobs.append(Job(model, pack, alike, limit=limit, concurrency=_EMBEDDED_CONCURRENCY))
-                continue
-            askings = sweep(model, asking) if way == _SWEEP else [asking]
-            share = DEFAULT_CONCURRENCY // len(askings)
-            jobs += [
-                Job(model, pack, each, limit=limit, repeats=times, concurrency=share)
-                for each in askings
-            ]
-        if (calls := sum(job.calls for job in jobs)) > limits.calls:
-            raise UserError("compare.run.too_many", calls=calls, limit=limits.calls)
-        self._library.check_room(len(jobs), calls)
-        return jobs
+        plan = Plan(list(map(self._visit.typed, chosen)), pack, asking, way == _SWEEP, limit, times)
+        if plan.calls > limits.calls:
+            raise UserError("compare.run.too_many", calls=plan.calls, limit=limits.calls)
+        if plan.embedded_calls > limits.embedded_calls:
+            raise UserError("compare.run.too_many_embedded", limit=limits.embedded_calls)
+        self._library.check_room(plan.runs, plan.calls)
+        return plan
 
     def _count(self, typed: Any, field: str, most: int) -> int | None:
         text = self._visit.typed(typed)
@@ -137,11 +126,11 @@ class Launcher:
     def _quote(self, *form: Any) -> View:
         words = self._visit.words
         try:
-            jobs = self._plan(*form)
+            plan = self._plan(*form)
         except UserError as error:
             return {self._estimate: note(words.say(error.message))}
-        cost, unknown = total_estimate(jobs)
-        sentences = [words("compare.run.calls", count=sum(job.calls for job in jobs))]
+        cost, unknown = plan.estimate()
+        sentences = [words("compare.run.calls", count=plan.calls)]
         if cost:
             sentences.append(words("compare.run.about", cost=dollars(words, cost)))
         if unknown:
@@ -163,8 +152,9 @@ class Launcher:
             return
         self._busy, self._stopped = True, False
         try:
-            jobs = await asyncio.to_thread(self._plan, *form)
-            shelf = await asyncio.to_thread(self._library.shelf_of, jobs[0].pack)
+            plan = await asyncio.to_thread(self._plan, *form)
+            jobs = await asyncio.to_thread(plan.jobs, self._visit.open_model)
+            shelf = await asyncio.to_thread(self._library.shelf_of, plan.pack)
             self._said = {}
             self._tasks = [asyncio.create_task(self._work(job, shelf)) for job in jobs]
             yield {self._start: gr.update(visible=False), self._stop: gr.update(visible=True)}
@@ -231,7 +221,7 @@ class Launcher:
         known = [*map(bundled_pack, DEFAULT_PACK.values()), *self._visit.packs.values()]
         for path in map(Path, dict.fromkeys(files or ())):
             try:
-                run = parse_run(path.read_bytes(), path.name)
+                run = read_run(path, path.name)
                 self._library.load(run, path.name, known)
                 values = {"file": path.name, "model": run.header.model, "pack": run.header.pack}
                 lines.append(note("✓ ", words("compare.run.loaded", **values)))
@@ -239,4 +229,4 @@ class Launcher:
                 lines.append(notice(words.say(error.message)))
             finally:
                 path.unlink(missing_ok=True)
-        return {self._status: html(lines, self._saved()), **self._redraw()}
+        return {self._load: None, self._status: html(lines, self._saved()), **self._redraw()}

@@ -12,6 +12,7 @@ from ...texts import Words
 from ..markup import folded, h, html, note, notice
 
 _DASHES = {"solid": None, "dash": "6 4", "dot": "2 3"}
+_EDGES = {"solid": "solid", "dash": "dashed", "dot": "dotted"}
 _LEADS_IN_VIEW = 3
 
 
@@ -23,7 +24,7 @@ def headline(words: Words, board: Board, threshold: float) -> Markup:
     if threshold == 0:
         key = "free"
     elif binary is not penalised:
-        key = "flip"
+        key = "own_flip" if penalised.withhold and penalised.run is binary.run else "flip"
     else:
         key = "tie" if standings[1].penalised_rank == 1 else "same"
     cost = words.short(penalty(threshold))
@@ -51,7 +52,17 @@ def rankings(words: Words, board: Board, threshold: float) -> Markup:
         _column(words, "penalised", right, drawn, threshold),
         class_="dg-slope",
     )
-    return html(slope if right else None, map(notice, _warnings(words, board, threshold)))
+    warnings = map(notice, _warnings(words, board, threshold))
+    return html(slope if right else None, _is_it_real(words, right, threshold), warnings)
+
+
+def _is_it_real(words: Words, standings: Sequence[Standing], threshold: float) -> Markup | None:
+    """The winner against the benchmark's winner or, if that is itself, the runner-up."""
+    if len(standings) < 2 or threshold == 0:
+        return None
+    binary, winner = _winners(standings)
+    rival = standings[1].entry if binary is winner else binary
+    return note(words.say(verdict(winner, rival, threshold)))
 
 
 def _path(route: str, stroke: Stroke) -> Markup:
@@ -78,8 +89,8 @@ def _column(
                 h("span", name, title=name),
                 h("small", how, f" ⚠ {entry.ungraded}" if entry.ungraded else None),
                 h("b", words.number(getattr(standing.tally, score))),
-                style=f"--stroke: {drawn[entry].colour}",
-                class_="dg-first" if rank == 1 else None,
+                style=f"--stroke: {drawn[entry].colour}; --edge: {_EDGES[drawn[entry].dash]}",
+                class_="dg-winner" if standing.penalised_rank == 1 else None,
             )
         )
     heading = h("p", title, h("small", words("compare.wrong_costs", points=cost)))
@@ -114,15 +125,10 @@ def lead_changes(words: Words, board: Board) -> Markup:
 
 
 def small_print(words: Words, board: Board, threshold: float) -> Markup:
-    """Whether the winner's lead is real, and where the rows came from."""
-    standings = board.standings(threshold)
-    if not standings:
+    """What withholding means, and where the rows came from."""
+    if not board.ranked:
         return html()
     sentences = []
-    if len(standings) > 1:
-        binary, winner = _winners(standings)
-        rival = standings[1].entry if binary is winner else binary
-        sentences.append(note(words.say(verdict(winner, rival, threshold))))
     if withholding := [entry for entry in board.ranked if entry.withhold]:
         sources = dict.fromkeys(s for e in withholding for s in e.summary(threshold).sources)
         source = "; ".join(words(f"source.{source}") for source in sources)

@@ -118,7 +118,9 @@ class Calibration(Section):
         drawn = strokes(self.scene.board.entries)
         sure = {e: stroke for e, stroke in drawn.items() if e.has_confidence and not e.withhold}
         return {
-            self._chart: confidence_against_accuracy(self.words, sure),
+            self._chart: gr.update(
+                value=confidence_against_accuracy(self.words, sure), visible=bool(sure)
+            ),
             self._panel: calibration_key(self.words, list(sure)),
         }
 
