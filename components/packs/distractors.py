@@ -242,6 +242,8 @@ def _overlap(one: str, other: str) -> bool:
     short, long = sorted((words(one), words(other)), key=len)
     initials = "".join(word[0] for word in long if word not in SMALL_WORDS)
     letters = "".join(short)
+    if letters.isalpha() and len(letters) > 3 and "".join(long).startswith(letters):
+        return True  # One name, spaced in two ways.
     return (
         plain(one) == plain(other)
         or f" {' '.join(short)} " in f" {' '.join(long)} "
@@ -267,6 +269,8 @@ def _dressed_like(model: str, text: str, kind: str) -> str:
     """With the same opening as the answer, so that the form of an option gives nothing away."""
     if is_figure(kind) and is_figure(kind_of(text)):
         text = split_lead(model)[0] + split_lead(text)[1]
+    if text.count(".") == 1 and not model.endswith("."):
+        text = text.removesuffix(".")
     if kind != NAME and model[0].isupper():
         return text[0].upper() + text[1:]
     return text

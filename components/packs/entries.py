@@ -80,10 +80,10 @@ class EntryReader:
         stated = self._columns.cell(cells, "answer")
         if not exported and not (isinstance(stated, str) and len(stated) > 2 and stated in passage):
             stated = unpacked(stated, number)
-        right, wrongs = self._options(record, stated)
-        if max(map(len, (question, *right, *wrongs))) > MAX_OPTION or len(passage) > MAX_PASSAGE:
+        answers, wrongs = self._options(record, stated)
+        if max(map(len, (question, *answers, *wrongs))) > MAX_OPTION or len(passage) > MAX_PASSAGE:
             raise UnusableRow("too_long")
-        right = self._checked_answers(record, right, passage)
+        right = self._checked_answers(record, answers, passage)
         wrongs = self._checked_wrongs(number, wrongs, right)
         facts = (*right[:1], *wrongs, "")
         if not passage:

@@ -22,7 +22,7 @@ def explained(twin: Row, trap: Row) -> tuple[Row, Row]:
 
 def _difference(twin: Row, trap: Row, say: Words) -> str:
     old, new = (row.question.rstrip("? ").split() for row in (twin, trap))
-    matcher = SequenceMatcher(None, *([word.casefold() for word in q] for q in (old, new)))
+    matcher = SequenceMatcher(None, list(map(str.casefold, old)), list(map(str.casefold, new)))
     changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
     if matcher.ratio() < 0.5 or not changes:
         return say("packs.why.unlike", twin=twin.question)

@@ -5,6 +5,8 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from ..texts import UserError
@@ -13,6 +15,11 @@ from .pack import COLUMNS, FORMAT, VERSION, Pack
 Table = Sequence[Mapping[str, object]]
 
 MAX_XLSX_CELL = 32_767
+_KINDS: dict[str, Literal["csv", "xlsx", "jsonl"]] = {
+    "csv": "csv",
+    "xlsx": "xlsx",
+    "jsonl": "jsonl",
+}
 
 # Apostrophes already there are covered too, so that taking one off always restores the text.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -37,6 +44,27 @@ def pack_bytes(pack: Pack, kind: Literal["csv", "xlsx", "jsonl"]) -> bytes:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
 
+def kind_of_file(path: Path) -> Literal["csv", "xlsx", "jsonl"]:
+    if (kind := path.suffix.lower()[1:]) not in _KINDS:
+        raise UserError("packs.bad_ending")
+    return _KINDS[kind]
+
+
+def write_pack(pack: Pack, path: Path) -> None:
+    """In the format that the name ends in. A file already there is replaced whole or not at all."""
+    data = pack_bytes(pack, kind_of_file(path))
+    try:
+        with TemporaryDirectory(dir=path.parent) as folder:
+            (draft := Path(folder, path.name)).write_bytes(data)
+            draft.replace(path)
+    except OSError as error:
+        raise UserError("packs.cannot_write", name=path.name, reason=error.strerror) from None
+
+
+def fits_xlsx(pack: Pack) -> bool:
+    return all(len(_escaped(text)) <= MAX_XLSX_CELL for text in {i.row.passage for i in pack.items})
+
+
 def unguarded(cell: str) -> str:
     """A CSV cell without the apostrophe that kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
@@ -44,6 +72,10 @@ def unguarded(cell: str) -> str:
 
 def _guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def _escaped(text: str) -> str:
+    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _is_text(value: object) -> bool:
@@ -63,10 +95,10 @@ def _xlsx(grid: Sequence[Sequence[object]]) -> bytes:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    def escaped(value: object) -> object:
+    def storable(value: object) -> object:
         if not _is_text(value):
             return value
-        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
+        text = _escaped(str(value))
         if len(text) > MAX_XLSX_CELL:  # openpyxl would cut it short without a word.
             raise UserError("packs.cell_too_long", limit=MAX_XLSX_CELL)
         return text or None
@@ -78,7 +110,7 @@ def _xlsx(grid: Sequence[Sequence[object]]) -> bytes:
         text.data_type, text.number_format = "s", "@"
         return text
 
-    grid = [[escaped(value) for value in row] for row in grid]
+    grid = [[storable(value) for value in row] for row in grid]
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"

@@ -15,8 +15,19 @@ from .problems import Problems
 DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
-_NEXT_VALUE = re.compile(r"[^\s,\ufeff]")
+# Between values there may be comments, or the code fence of a chat that the text was copied from.
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]+|(?:```|//|#)[^\r\n]*)*+")
+_OPENING = re.compile(r"""\{\s*["'}]|\[\s*[\[{\]]""")
 _WRAPPERS = ("data", "paragraphs", "items", "rows", "questions", "domande", "examples", "records")
+
+
+def is_json(text: str) -> bool:
+    return bool(_OPENING.match(text, _next_value(text, 0)))
+
+
+def _next_value(text: str, start: int) -> int:
+    between = _BETWEEN.match(text, start)
+    return between.end() if between else start
 
 
 def json_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
@@ -43,9 +54,9 @@ def json_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
     line, counted, end = 1, 0, 0
-    while start := _NEXT_VALUE.search(text, end):
-        line += text.count("\n", counted, start.start())
-        counted = start.start()
+    while (start := _next_value(text, end)) < len(text):
+        line += text.count("\n", counted, start)
+        counted = start
         value, end = DECODER.raw_decode(text, counted)
         yield line, value
 

@@ -26,7 +26,8 @@ _MONTH = (
 )
 _YEAR = r"(?:1\d|20)\d\d"
 _NUMBER = re.compile(
-    rf"(?<![\w.,])(?:\d+(?:[.,:]\d+)*(?:st|nd|rd|th|s)?|(?i:{'|'.join(_SERIES)}))(?!\w)"
+    r"(?<![\w.,])(?!(?i:due) (?:to\b|(?!\w+[aeio]\b)))"  # English has a "due" too.
+    rf"(?:\d+(?:[.,:]\d+)*(?:st|nd|rd|th|s)?|(?i:{'|'.join(_SERIES)}))(?!\w)"
 )
 _DATE = re.compile(
     rf"\b(?:\d\d? {_MONTH}(?: {_YEAR})?|{_MONTH} \d\d?(?:, {_YEAR})?|{_MONTH},? {_YEAR})\b"
@@ -118,7 +119,7 @@ def _figures(passage: str) -> Iterator[tuple[int, str]]:
     for number in _NUMBER.finditer(passage):
         start, end = number.span()
         is_day = start in in_dates and _class_of(number) != "#year"
-        if is_day or number[0].lower() in ("one", "first", "second"):  # Seldom meant as figures.
+        if is_day or number[0].lower() in ("one", "first", "second", "due"):  # Often no figure.
             continue
         if passage[start - 1 : start] in ("$", "£", "€"):
             start -= 1

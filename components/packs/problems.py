@@ -29,7 +29,12 @@ class Problems:
             _at("packs.left_out", numbers, f"packs.fault.{name}", most=len(numbers))
             for name, numbers in self._left_out.items()
         )
-        noted = (_at("packs.at", ns, f"packs.note.{name}") for name, ns in self._noted.items())
+        gone = {number for numbers in self._left_out.values() for number in numbers}
+        noted = (
+            _at("packs.at", kept, f"packs.note.{name}")
+            for name, numbers in self._noted.items()
+            if (kept := [number for number in numbers if number not in gone])
+        )
         return (*left_out, *self.of_file, *noted)
 
 

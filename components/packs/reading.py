@@ -1,6 +1,5 @@
 """A user's file, read into a pack that says what was understood and what was not."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,14 +9,13 @@ from .checking import broken_pairs
 from .columns import Columns, Record, read_columns
 from .distractors import Distractors
 from .entries import Entry, EntryReader
-from .json_files import json_records
+from .json_files import is_json, json_records
 from .limits import OWN_MACHINE, Limits
 from .pack import Pack
 from .problems import Problems
 from .tables import delimited_records
 
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 _LONGEST_CARD = 2_000
 
 
@@ -52,7 +50,7 @@ def _records(data: bytes, limits: Limits, problems: Problems) -> list[Record]:
 
         return workbook_records(data, limits, problems)
     text = _decoded(data)
-    return (json_records if _JSON.match(text) else delimited_records)(text, limits, problems)
+    return (json_records if is_json(text) else delimited_records)(text, limits, problems)
 
 
 def _decoded(data: bytes) -> str:

@@ -8,6 +8,7 @@ from ..exam import DOES_NOT_SAY
 _WORD = re.compile(r"[^\W_]+(?:[.,:]\d+)*")
 _SENTENCE_END = re.compile(r"(?<![A-Z])(?<!\b(?:St|Dr|Mr|No))[.!?][\"”»)]*\s+(?=[^a-z])|\n")
 _LONGEST_SENTENCE = 600
+_MOST_LOOKS = 200
 
 _SMALL = {
     "en": "the of and to an is are was were be been by for with from that this these those it its "
@@ -86,13 +87,11 @@ def sentence_around(passage: str, text: str, start: int = -1) -> str:
 
 def find_words(passage: str, text: str) -> int:
     """Where `text` first stands as whole words, so that "10" is not found in "2010"; or -1."""
-    start = passage.find(text) if text else -1
-    while start >= 0:
-        before, after = (
-            passage[start - 1 : start],
-            passage[start + len(text) : start + len(text) + 1],
-        )
-        if not (before.isalnum() or after.isalnum()):
+    start = -1
+    for _ in range(_MOST_LOOKS if text else 0):
+        if (start := passage.find(text, start + 1)) < 0:
             break
-        start = passage.find(text, start + 1)
-    return start
+        end = start + len(text)
+        if not (passage[start - 1 : start].isalnum() or passage[end : end + 1].isalnum()):
+            return start
+    return -1

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -15,7 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from ..texts import Message, UserError
 from .columns import Record, is_header, no_header
-from .limits import MAX_COLUMNS, Limits
+from .limits import MAX_COLUMNS, MEGABYTE, Limits
 from .problems import Problems, listed
 from .tables import HEADER_WITHIN, Line, at_most, likeliest_header, records_under_header
 
@@ -25,9 +26,7 @@ _PLAIN_FORMAT = re.compile(r"(0+)(?:\.(0+))?(%?)")
 
 def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[Record]:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(part.file_size for part in parts) > limits.unpacked:
-            raise limits.too_much_text()
+        _check_size(zipfile.ZipFile(io.BytesIO(data)), limits)
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
             lines = _first_table(data, limits, problems)
     except UserError:
@@ -35,6 +34,17 @@ def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[Re
     except Exception:  # openpyxl has no error of its own: a damaged part can raise anything.
         raise UserError("packs.not_a_table") from None
     return records_under_header(lines, problems, ragged=True)
+
+
+def _check_size(archive: zipfile.ZipFile, limits: Limits) -> None:
+    """Counting the rows that end in a value is far quicker than parsing them."""
+    if sum(part.file_size for part in archive.infolist()) > limits.unpacked:
+        raise limits.too_much_text()
+    for name in archive.namelist():
+        with archive.open(name) as part:
+            chunks = iter(partial(part.read, MEGABYTE), b"")
+            if sum(c.count(b"</c></row>") for c in chunks) > limits.questions + HEADER_WITHIN:
+                raise limits.too_many()
 
 
 def _first_table(data: bytes, limits: Limits, problems: Problems) -> list[Line]:
