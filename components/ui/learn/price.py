@@ -40,7 +40,9 @@ class Price(Prediction):
         self.figure.render()
         with gr.Accordion(self.say("own"), open=False), gr.Row():
             self._boxes = [
-                gr.Number(points, label=self.say(f"box.{part}"), step=0.25, min_width=70)
+                gr.Number(
+                    points, label=self.say(f"box.{part}"), step=0.25, min_width=70, interactive=True
+                )
                 for part, points in zip(_PARTS, astuple(self.scheme), strict=True)
             ]
         self.watch(self._slider.input, self._slid, [self._slider], self._boxes)
