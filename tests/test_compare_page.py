@@ -140,9 +140,7 @@ def test_a_public_page_bounds_what_one_press_starts(visitor):
         page = visitor(f"{public.url}?tab=compare")
         form = unfold(page, "run")
         for name in ("flan-t5-small", "flan-t5-small-direct", "flan-t5-base"):
-            form.get_by_label("Models", exact=True).click()
-            page.get_by_role("option", name=re.compile(rf"^{name}(?!-)")).click()
-            page.keyboard.press("Escape")
+            use_model(page, form, f"local/{name}")
         expect(form).to_contain_text("at most 120 items")
         form.get_by_role("button", name="Run", exact=True).click()
         expect(page.locator(".toast-body")).to_contain_text("at most 120 items")

@@ -64,14 +64,21 @@ class Launcher:
             models = ModelPicker(visit, [], most=_limits(visit).models)
             self._packs = PackPicker(visit)
         ways = [(words(f"compare.run.way.{way}"), str(way)) for way in (*Prompt, _SWEEP)]
-        way = gr.Radio(ways, value=str(Prompt.TOLD), label=words("compare.run.prompt"))
+        way = gr.Radio(
+            ways, value=str(Prompt.TOLD), label=words("compare.run.prompt"), interactive=True
+        )
         with gr.Accordion(words("compare.run.settings"), open=False):
             with gr.Row():
                 first = gr.Textbox(
-                    label=words("compare.run.items"), placeholder=words("compare.run.all")
+                    label=words("compare.run.items"),
+                    placeholder=words("compare.run.all"),
+                    interactive=True,
                 )
                 repeats = gr.Textbox(
-                    "1", label=words("compare.run.repeats"), info=words("compare.run.repeats_info")
+                    "1",
+                    label=words("compare.run.repeats"),
+                    info=words("compare.run.repeats_info"),
+                    interactive=True,
                 )
             models.connection_form()
             self._packs.upload_form()
