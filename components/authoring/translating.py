@@ -119,7 +119,7 @@ class Translation(Job):
             place, pair = numbered
             asked = json.dumps(pair.texts, ensure_ascii=False, indent=1)
             request = hashlib.sha256(
-                f"{self.model.name} {instruction} {asked}".encode()
+                f"{self.model.name} {self.language} {asked}".encode()
             ).hexdigest()
             rows = pair.rows_from(saved.get(request, {}), self.language)
             for attempt in range(0 if rows else _TRIES):

@@ -14,10 +14,11 @@ import typer
 from ..models import ChatModel, Connection, open_model
 from ..packs import Pack, open_pack
 from ..packs.export import kind_of_file, write_pack
+from ..packs.problems import printable
 from ..packs.summary import counts, summary
 from ..runs import DEFAULT_CONCURRENCY
 from ..texts import Message, UserError
-from .report import printable, show
+from .report import show
 from .run import INTERRUPTED, MAX_CONCURRENCY
 from .score import AsJson
 

@@ -63,6 +63,6 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(shown) + ("…" if len(names) > 12 else "")
 
 
-def printable(text: str) -> str:
+def printable(text: object) -> str:
     """Outside text on one line, with nothing that a terminal would act on."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "".join(character if character.isprintable() else " " for character in str(text))
