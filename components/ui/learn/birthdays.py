@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+import gradio as gr
 from markupsafe import Markup
 
 from ...charts.lessons import SHARES, filled_squares
@@ -40,11 +41,12 @@ class Birthdays(Prediction):
             "bound": words.number(singleton_bound(trial.singleton_rate, _ASKED_SIZE)),
         }
 
-    def lay_out(self) -> None:
+    def sliders(self) -> dict[str, gr.Slider]:
         last = len(SIZES) - 1
-        self.slide(slider(self.say("size"), last, self.size, style="learn-unnumbered"), "size")
-        self.slide(slider(self.say("skew"), 1.5, self.skew, 0.1), "skew")
-        self.figure.render()
+        return {
+            "size": slider(self.say("size"), last, self.size, style="learn-unnumbered"),
+            "skew": slider(self.say("skew"), 1.5, self.skew, 0.1),
+        }
 
     def picture(self) -> Markup:
         words, sentences = self.words, SIZES[int(self.size)]

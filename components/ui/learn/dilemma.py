@@ -1,5 +1,6 @@
 """Lesson 1: sit an exam that nobody could know, beside a model that abstains and a guesser."""
 
+import gradio as gr
 from markupsafe import Markup
 
 from ...charts.lessons import SHARES
@@ -28,9 +29,8 @@ class Dilemma(Lesson):
     seed = 1
     chosen: tuple[Choice, ...] = ()
 
-    def lay_out(self) -> None:
-        self.slide(threshold_slider(self.words, self.threshold), "threshold")
-        self.figure.render()
+    def sliders(self) -> dict[str, gr.Slider]:
+        return {"threshold": threshold_slider(self.words, self.threshold)}
 
     def _picks(self) -> dict[str, Choice]:
         """Each names its question, so that a second click on an old button answers nothing."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import gradio as gr
 from markupsafe import Markup
 
 from ...exam import DEFAULT_THRESHOLD
@@ -28,9 +29,8 @@ class Helps(Prediction):
     def figures(self) -> dict[str, str]:
         return {"hits": self.words.percent(_ASKED)}
 
-    def lay_out(self) -> None:
-        self.slide(slider(self.say("hit_rate"), 1, self.hit_rate, 0.05), "hit_rate")
-        self.figure.render()
+    def sliders(self) -> dict[str, gr.Slider]:
+        return {"hit_rate": slider(self.say("hit_rate"), 1, self.hit_rate, 0.05)}
 
     def picture(self) -> Markup:
         words, facts = self.words, with_search(self.hit_rate)

@@ -1,5 +1,6 @@
 """Lesson 5: one model's errors as a judge and as a generator, while it trains."""
 
+import gradio as gr
 from markupsafe import Markup
 
 from ...charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
@@ -36,10 +37,9 @@ class Judging(Prediction):
     def _step(self) -> int:
         return STOPS[int(self.stop)]
 
-    def lay_out(self) -> None:
+    def sliders(self) -> dict[str, gr.Slider]:
         last = len(STOPS) - 1
-        self.slide(slider(self.say("training"), last, self.stop, style="learn-unnumbered"), "stop")
-        self.figure.render()
+        return {"stop": slider(self.say("training"), last, self.stop, style="learn-unnumbered")}
 
     def picture(self) -> Markup:
         now = {town: history[self._step] for town, history in both_towns().items()}

@@ -49,9 +49,11 @@ class Leaderboards(Prediction):
             name: self.words.number(share, 1) + "%" for name, share in shares.items()
         }
 
-    def lay_out(self) -> None:
-        self.slide(threshold_slider(self.words), "threshold")
-        self.figure.render()
+    def sliders(self) -> dict[str, gr.Slider]:
+        return {"threshold": threshold_slider(self.words)}
+
+    def wire(self) -> None:
+        super().wire()
         self.visit.on(self.figure.click, self._chose, [], [self.figure], queue=False)
 
     def _chose(self, event: gr.EventData) -> View:

@@ -1,7 +1,7 @@
 """What every lesson has: a question, then a picture with its controls, then the explanation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import gradio as gr
@@ -21,8 +21,9 @@ class Lesson(ABC):
         self._ask = panel(self.question(), elem_classes="learn-ask")
         with gr.Row(visible=False, elem_classes="learn-stage") as self._stage:
             with gr.Column(scale=3, min_width=300):
-                self.figure = panel(elem_classes="learn-figure", render=False)
-                self.lay_out()
+                self._sliders = self.sliders()
+                self.figure = panel(elem_classes="learn-figure")
+                self.wire()
             with gr.Column(scale=2, min_width=300):
                 self._text = panel(elem_classes="learn-text")
         parts = [self._ask, self._stage, self.figure, self._text]
@@ -36,11 +37,16 @@ class Lesson(ABC):
         """Take what the visitor picked in the question, and say whether to show the rest."""
 
     @abstractmethod
-    def lay_out(self) -> None:
-        """Make the controls, and render `self.figure` among them."""
+    def sliders(self) -> Mapping[str, gr.Slider]:
+        """Make the sliders above the picture, by the name of the attribute that each sets."""
 
     @abstractmethod
     def picture(self) -> Markup: ...
+
+    def wire(self) -> None:
+        """Connect the controls, and make any that stand beneath the picture."""
+        for attribute, slider in self._sliders.items():
+            self._follow(slider, attribute)
 
     def figures(self) -> dict[str, str]:
         """The computed numbers that the lesson's prose quotes."""
@@ -68,7 +74,7 @@ class Lesson(ABC):
         options = {"queue": False, "preprocess": False, "trigger_mode": "always_last"}
         self.visit.on(triggers, handler, inputs, [self.figure, *also], **options)
 
-    def slide(self, slider: gr.Slider, attribute: str) -> None:
+    def _follow(self, slider: gr.Slider, attribute: str) -> None:
         """Keep one of the lesson's attributes in step with a slider."""
 
         def moved(value: object) -> View | None:

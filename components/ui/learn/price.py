@@ -35,9 +35,11 @@ class Price(Prediction):
     def correct(self) -> int:
         return _GUESSES.index(_ASKED.threshold)
 
-    def lay_out(self) -> None:
+    def sliders(self) -> dict[str, gr.Slider]:
         self._slider = threshold_slider(self.words)
-        self.figure.render()
+        return {}  # It sets the whole scheme, and is wired with the boxes.
+
+    def wire(self) -> None:
         with gr.Accordion(self.say("own"), open=False), gr.Row():
             self._boxes = [
                 gr.Number(

@@ -11,9 +11,10 @@ from .dilemma import Dilemma
 from .helps import Helps
 from .judging import Judging
 from .leaderboards import Leaderboards
+from .lesson import Lesson
 from .price import Price
 
-LESSONS = (Dilemma, Price, Leaderboards, Birthdays, Judging, Helps)
+LESSONS: tuple[type[Lesson], ...] = (Dilemma, Price, Leaderboards, Birthdays, Judging, Helps)
 
 # Any button in the tab can name a lesson. The address follows, and focus returns to the top.
 _FOLLOW_LESSONS = """
