@@ -22,6 +22,13 @@ def test_text_reads_the_same_however_it_was_saved(read, encoding, line_end):
     assert read((CLAUSE + "\n").replace("\n", line_end).encode(encoding)).text == CLAUSE
 
 
+def test_a_terminals_colours_leave_no_trace(read):
+    assert (
+        read(b"\x1b[1;32mThe rent is 85 euros\x1b[0m a month.").text
+        == "The rent is 85 euros a month."
+    )
+
+
 def test_text_that_mentions_a_pdf_header_is_still_text(read):
     assert read(b"Such files start with %PDF-1.7.", "notes.md").text.endswith("%PDF-1.7.")
 

@@ -158,7 +158,7 @@ def test_the_command_writes_nothing_and_fails_when_no_pair_is_kept(command, tmp_
     ("out", "model", "cause"),
     [
         ("taken.csv", "openai/x", "bad_out"),
-        ("pack.txt", "openai/x", "bad_out"),
+        ("pack.txt", "openai/x", "bad_ending"),
         ("nowhere/pack.csv", "openai/x", "bad_out"),
         ("pack.csv", "local", "needs_chat_model"),
         ("pack.csv", "baseline/idk", "needs_chat_model"),
@@ -167,5 +167,5 @@ def test_the_command_writes_nothing_and_fails_when_no_pair_is_kept(command, tmp_
 def test_the_command_refuses_before_it_spends(command, tmp_path, out, model, cause):
     (tmp_path / "taken.csv").write_text("my edits")
     result, requests = command(author(), out, model=model)
-    assert (result.exception.message.key, requests) == (f"drafting.{cause}", [])
+    assert (result.exception.message.key.split(".")[1], requests) == (cause, [])
     assert (tmp_path / "taken.csv").read_text() == "my edits"

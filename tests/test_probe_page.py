@@ -138,7 +138,7 @@ def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(prob
 
 
 def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, embedded_model):
-    tab = probe("letters", viewport={"width": 360, "height": 740})
+    tab = probe("letters", viewport={"width": 360, "height": 520})
     press(tab, "Try an example")
     expect(tab.locator(".probe-truth")).to_have_text("DEEPSEEK D appears once.")
     whole, spelt = (tab.locator("#probe-letters section").nth(n) for n in (0, 1))
@@ -147,6 +147,7 @@ def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, e
     expect(spelt.locator("code")).to_have_count(8)
     for section in (whole, spelt):  # The replies are random draws, so only their form is fixed.
         expect(section.locator(".probe-finding")).to_contain_text(re.compile(r"Right in \d of \d"))
+    expect(whole.locator("h3")).to_be_in_viewport()
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
 
     tab.get_by_label("Ask it again").click()

@@ -14,7 +14,7 @@ MAX_PAGES = 1_000
 
 _OLD_OR_LOCKED_WORD = b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff\ufeff]")
+_CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\ud800-\udfff\ufeff]")
 
 
 @dataclass(frozen=True)

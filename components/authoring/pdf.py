@@ -44,9 +44,10 @@ class _Budget:
 
 def read_pdf(data: bytes, max_pages: int) -> Iterator[Page]:
     budget = _Budget(len(data))
-    limits = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
+    filters = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
+    limits = {f"{name}_maximum_output_length": budget.left for name in filters}
     try:
-        with apply_configuration(**{f"{n}_maximum_output_length": budget.left for n in limits}):
+        with apply_configuration(None, **limits):
             reader = PdfReader(io.BytesIO(data))
             if reader.is_encrypted and not reader.decrypt(""):
                 raise UserError("documents.locked")

@@ -6,7 +6,7 @@ import sys
 from contextlib import aclosing
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -20,18 +20,13 @@ from ..authoring.drafting import (
     plan_drafting,
 )
 from ..models import Connection, open_model
-from ..packs.export import pack_bytes
+from ..packs.export import kind_of_file, write_pack
+from ..packs.problems import printable
 from ..probes.jobs import watch
 from ..texts import Message, UserError
-from .report import printable, show
+from .pack import UNFINISHED
+from .report import show
 from .run import INTERRUPTED, MAX_TIMEOUT
-
-INCOMPLETE = 1
-_KINDS: dict[str, Literal["jsonl", "csv", "xlsx"]] = {
-    ".jsonl": "jsonl",
-    ".csv": "csv",
-    ".xlsx": "xlsx",
-}
 
 
 class Language(StrEnum):
@@ -60,9 +55,9 @@ def draft(
     ] = Connection.timeout,
 ) -> None:
     """Draft a pack from a document. Sections of it are sent to the model."""
-    kind = _KINDS.get(out.suffix.lower())
+    kind_of_file(out)
     # Checked before any call is paid for. A pack that exists may hold someone's edits.
-    if not kind or os.path.lexists(out) or not os.access(f"{out.parent}/", os.W_OK):
+    if os.path.lexists(out) or not os.access(f"{out.parent}/", os.W_OK):
         raise UserError("drafting.bad_out")
     read = read_document(document)
     writer = open_model(model, Connection(api_base=api_base, timeout=timeout), language=language)
@@ -78,17 +73,14 @@ def draft(
     if job.results:
         show(*map(str, job.report()))
     if job.rows:  # Whatever went wrong later, these were paid for.
-        try:
-            out.write_bytes(pack_bytes(job.pack(out.stem), kind))
-        except OSError as error:
-            raise UserError("packs.cannot_write", name=out.name, reason=error.strerror) from None
+        write_pack(job.pack(out.stem), out)
         show(str(Message("drafting.written", name=out)))
     if stopped:
         raise typer.Exit(INTERRUPTED)
     if job.error:
         raise job.error
     if not job.rows or job.dropped[Drop.FAILED]:
-        raise typer.Exit(INCOMPLETE)
+        raise typer.Exit(UNFINISHED)
 
 
 async def _carry_out(job: Drafting) -> None:

@@ -13,7 +13,7 @@ from ...probes.transcript import Exchange, Transcript
 from ...probes.traps import make_trap
 from ..visit import View
 from ..widgets.basic import panel, picked, threshold_of, threshold_slider
-from .bench import Bench, repainting, reveal
+from .bench import Bench, repainting
 from .exchanges import exchanges, scores
 from .source import Source
 
@@ -50,7 +50,6 @@ class Ask:
         visit.on(asking, self._ask, inputs, [*shown, self._box], trigger_mode="multiple")
         filled = [*shown, source.box, self._box]
         visit.on(intro.click, self._example, inputs[2:], filled)
-        reveal(intro, "ask")
         visit.on(self._log.click, self._pick, [], shown, trigger_mode="multiple")
         quick: dict[str, Any] = {"trigger_mode": "always_last", "queue": False}
         visit.on(slider.change, self._move, [slider], [self._scores], **quick)

@@ -14,11 +14,6 @@ from ..markup import Content, h, note, notice
 from ..visit import View, Visit
 
 MOST_MODELS = 3
-_REVEAL = """() => new MutationObserver((_, observer) => {
-  observer.disconnect();
-  dgShow("#probe-%(tool)s .probe-log", "#probe-%(tool)s input");
-}).observe(document.querySelector("#probe-%(tool)s .probe-log"), { childList: true, subtree: true })
-"""
 
 
 @dataclass(frozen=True)
@@ -51,11 +46,6 @@ async def repainting(jobs: Iterable[Job], view: Callable[[], View]) -> AsyncIter
         async for _ in ticks:
             if (now := view()) != shown:
                 yield dict(shown := now)
-
-
-def reveal(examples: gr.HTML, tool: str) -> None:
-    """Scroll to an example's result when it starts to arrive: on a phone it is below the screen."""
-    examples.click(None, js=_REVEAL % {"tool": tool}, api_visibility="private")
 
 
 def progress(words: Words, job: Job) -> Markup | None:

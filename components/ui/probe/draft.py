@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -59,7 +60,7 @@ class Draft:
                 type="array",
                 datatype="str",
                 static_columns=[0],
-                column_widths=["64px", "280px", "150px", "150px", "150px", "340px"],
+                column_widths=["60px", "230px", "160px", "160px", "160px", "364px"],
                 wrap=True,
                 buttons=[],
                 interactive=True,
@@ -135,5 +136,7 @@ class Draft:
                 name for n in range(1, len(packs) + 2) if (name := f"draft-{n}") not in packs
             )
             self._saved = self._job.pack(name, rows)
-        packs[self._saved.name] = self._saved
+        # Put in last and as a new object, which is what makes the other tabs choose it.
+        packs.pop(self._saved.name, None)
+        packs[self._saved.name] = replace(self._saved)
         return self._saved

@@ -32,8 +32,8 @@ def _exchange(visit: Visit, exchange: Exchange) -> Markup:
     offer = h("button", label, data_pick=f"trap:{exchange.number}", class_="dg-button")
     return h(
         "section",
-        h("h3", exchange.question.text, " ", exchange.trap and badge(words("trap.other"))),
-        exchange.trap and _cut(words, exchange.trap),
+        h("h3", exchange.question.text, " ", badge(words("trap.other")) if exchange.trap else None),
+        _cut(words, exchange.trap) if exchange.trap else None,
         side_by_side(_attempt(visit, exchange, place) for place in range(len(exchange.attempts))),
         offer if exchange.offers_trap else None,
         class_="probe-trap" if exchange.trap else "probe-exchange",

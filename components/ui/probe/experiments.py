@@ -17,7 +17,7 @@ from ..markup import Content, badge, folded, h, html, note, notice
 from ..visit import View
 from ..widgets.basic import panel, picked
 from ..widgets.marks import interval, outcome_label
-from .bench import Bench, card, progress, repainting, reveal, side_by_side, verbatim
+from .bench import Bench, card, progress, repainting, side_by_side, verbatim
 
 _QUESTIONS_KEPT = 6
 
@@ -32,7 +32,7 @@ class Facts:
                 placeholder=self._words("probe.facts.placeholder"),
                 container=False,
                 max_lines=1,
-                min_width=180,
+                min_width=280,
                 interactive=True,
             )
             label = self._words("probe.facts.send", tries=TRIES)
@@ -41,7 +41,6 @@ class Facts:
         on = bench.visit.on
         on([send.click, self._box.submit], self._ask, [self._box, bench.models], [self._log])
         on(intro.click, self._example, [bench.models], [self._log], trigger_mode="multiple")
-        reveal(intro, "facts")
 
     async def _example(self, names: object, event: gr.EventData) -> AsyncIterator[View]:
         if (who := picked(event)) not in ("famous", "invented"):
@@ -109,7 +108,6 @@ class Letters:
         counting = [send.click, *(box.submit for box in boxes)]
         bench.visit.on(counting, self._count, [*boxes, bench.models], [self._log])
         bench.visit.on(intro.click, self._example, [bench.models], [self._log, *boxes])
-        reveal(intro, "letters")
 
     async def _example(self, names: object) -> AsyncIterator[View]:
         word, letter = self._words("probe.example.word"), self._words("probe.example.letter")

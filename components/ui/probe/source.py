@@ -1,5 +1,7 @@
 """The user's text: pasted or uploaded, with a word on where it goes."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import gradio as gr
@@ -30,7 +32,8 @@ class Source:
             upload = gr.UploadButton(
                 words("probe.source.upload"), size="sm", scale=0, min_width=190
             )
-            self._destination = panel(self._where(bench.models.value))
+            with gr.Column(min_width=280):
+                self._destination = panel(self._where(bench.models.value))
         self._read = panel(elem_id="probe-read")
 
         visit.on(upload.upload, self._upload, [upload], [self.box, self._read, upload])
@@ -45,11 +48,15 @@ class Source:
             self._last = text
         return self._last
 
-    def _upload(self, uploaded: str | None) -> View:
+    async def _upload(self, uploaded: str | None) -> AsyncIterator[View]:
+        if uploaded:
+            # Started first, so that the file is deleted even if the visitor leaves now.
+            reading = asyncio.get_running_loop().run_in_executor(None, self._take, Path(uploaded))
+            yield {self._read: note(self._visit.words("probe.source.reading"))}
+            yield await reading
+
+    def _take(self, path: Path) -> View:
         words = self._visit.words
-        if not uploaded:
-            return {}
-        path = Path(uploaded)
         try:
             document = read_document(path)
         except UserError as error:

@@ -16,6 +16,13 @@ from .source import Source
 
 EXAMPLES = {"ask": ["text"], "draft": [], "facts": ["famous", "invented"], "letters": ["word"]}
 _ON_A_TEXT = ("ask", "draft")
+# On a phone an example's result is below the screen, so scroll to it when it starts to arrive.
+_REVEAL = """() => new MutationObserver((_, observer) => {
+  if (!document.querySelector("#probe-%(tool)s section")) return;
+  observer.disconnect();
+  dgShow("#probe-%(tool)s .probe-log", "#probe-%(tool)s button.primary");
+}).observe(document.querySelector("#probe-%(tool)s .probe-log"), { childList: true, subtree: true })
+"""
 
 
 def render(visit: Visit) -> None:
@@ -30,6 +37,8 @@ def render(visit: Visit) -> None:
         elem_id="probe-tools",
     )
     intros = {tool: panel(_intro(words, tool), visible=tool == first) for tool in EXAMPLES}
+    for tool, intro in intros.items():  # Wired first, since an event's listeners take turns.
+        intro.click(None, js=_REVEAL % {"tool": tool}, api_visibility="private")
     with gr.Row(elem_id="probe-models"):
         with gr.Column(min_width=280):
             default = [default_embedded(words.language)]
