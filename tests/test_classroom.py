@@ -243,7 +243,8 @@ def test_rooms_joins_and_text_are_limited(tmp_path):
     hall = Hall(tmp_path, rooms=3, openings=2, joins=1, plan_characters=5000)
     assert refusal(hall.rooms.open, replace(plan_of(), card="x" * 5000), HALL) == "too_large"
     hall.rooms.open(plan_of(), HALL)
-    assert refusal(hall.rooms.open, plan_of(), HALL) == "too_many"
+    hall.now = DAY - 1
+    assert refusal(hall.rooms.open, plan_of(), HALL) == "too_many_rooms"
     hall.rooms.open(plan_of(), "second")
     assert refusal(hall.rooms.open, plan_of(), "third") == "no_space"
     hall.join("Ada")

@@ -17,9 +17,10 @@ class Limits:
     plan_characters: int = 500_000
     days: int = 7
     """A room lasts this long after it was opened or last moved on."""
+    openings: int = 60
+    """For one address in a day: too few for it to fill the server before its rooms expire."""
     window_minutes: int = 10
     """The limits below are for one address within this time."""
-    openings: int = 40
     joins: int = 5_000
     wrong_codes: int = 500
 
@@ -33,6 +34,7 @@ class Attempts:
 
     most: int
     minutes: int
+    refusal: str = "classroom.error.too_many"
     _ends: float = 0
     _made: dict[str, set[int]] = field(default_factory=dict)
 
@@ -40,7 +42,7 @@ class Attempts:
         if now >= self._ends:
             self._ends, self._made = now + self.minutes * 60, {}
         if len(self._made.get(address, ())) >= self.most:
-            raise UserError("classroom.error.too_many", minutes=self.minutes)
+            raise UserError(self.refusal, most=self.most, minutes=self.minutes)
 
     def count(self, address: str, attempt: Hashable, now: float) -> None:
         self.check(address, now)

@@ -42,7 +42,7 @@ class Rooms:
         self._store = Store(path)
         self._clock = clock
         self._loaded: dict[str, Room] = {}
-        self._openings = Attempts(limits.openings, limits.window_minutes)
+        self._openings = Attempts(limits.openings, _DAY // 60, "classroom.error.too_many_rooms")
         self._joins = Attempts(limits.joins, limits.window_minutes)
         self._wrong_codes = Attempts(limits.wrong_codes, limits.window_minutes)
 

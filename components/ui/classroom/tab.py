@@ -11,6 +11,7 @@ from markupsafe import Markup
 from ...classroom.limits import DEFAULT_LENGTH, LENGTHS
 from ...classroom.plan import Plan, make_plan
 from ...classroom.room import Room
+from ...models.embedded import default_embedded, is_weak
 from ...texts import UserError
 from ..markup import h, html, note, notice
 from ..visit import View, Visit
@@ -41,7 +42,7 @@ class _Screen:
                 label=words("classroom.open.length"),
                 interactive=True,
             )
-            models = ModelPicker(visit, "local")
+            models = ModelPicker(visit, default_embedded(self._packs.first.language))
         with gr.Accordion(words("classroom.open.more"), open=False):
             threshold = threshold_slider(words, info=words("classroom.open.threshold"))
             self._packs.upload_form()
@@ -83,6 +84,7 @@ class _Screen:
     def _card(self, room: Room, secret: str, wanted: int) -> Markup:
         words, plan = self._visit.words, room.plan
         length = len(plan.questions)
+        weak = is_weak(plan.model, room.question.item.row.language)
         project = h(
             "button",
             words("classroom.open.project"),
@@ -107,6 +109,7 @@ class _Screen:
             notice(words("classroom.open.ungraded", count=plan.ungraded))
             if plan.ungraded
             else None,
+            notice(words("walk.weak")) if weak else None,
             h("input", type="hidden", name="secret", value=secret),
             project,
             pieces.paper_buttons(words),
