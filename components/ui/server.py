@@ -27,6 +27,7 @@ class App(gr.Blocks):
 
     def __init__(self) -> None:
         super().__init__(title="dontguess", analytics_enabled=False, delete_cache=(300, 300))
+        self.space_id = None  # Or Gradio's page fetches fonts and the Space's details from outside.
         self.settings = Settings(public=True)
         self.visits = Visits(self._forget_session)
 

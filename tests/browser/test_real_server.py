@@ -1,0 +1,37 @@
+"""The whole walkthrough, through litellm, on llama.cpp's server with a real model."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.llama import KEY, llama_server  # noqa: F401
+from tests.support.picking import connect
+from tests.support.walking import download, expect_scores, press
+
+
+def test_a_real_chat_model_sits_the_whole_exam(server, visitor, llama_server):  # noqa: F811
+    page = visitor(server.url)
+    press(page, "Settings")
+    connect(page, page.locator("#walkthrough"), "llamafile", llama_server.url, KEY)
+    page.get_by_label("Model", exact=True).click()
+    page.get_by_role("option", name="llamafile/smol").click()
+    expect(page.locator("#scoreboard")).not_to_contain_text("recorded")
+    press(page, "Just watch")
+    page.get_by_role("button", name="Run the rest").click(timeout=300_000)
+    expect(page.locator("#report section")).to_be_visible(timeout=600_000)
+
+    run = download(page, "run.jsonl")
+    header, *lines = map(json.loads, run.splitlines())
+    assert (header["model"], len(lines)) == ("llamafile/smol", 60)
+    assert all(line["tokens_in"] > 100 and line["tokens_out"] > 0 for line in lines)
+    assert KEY not in run + server.log
+
+    # The server cuts a rambling reply short, and that reply is left out.
+    whole = [line for line in lines if not line.get("failure")]
+    assert {line.get("failure") for line in lines} <= {None, "cut_off"}
+    said = [(re.match(r"ANSWER: ([ABC])\b", line["text"]), line["key"]) for line in whole]
+    hits = [choice[1] == key for choice, key in said if choice]
+    assert len(hits) >= 20
+    right, wrong = sum(hits) / len(hits), 1 - sum(hits) / len(hits)
+    expect_scores(page, None, None, *[right, right - 3 * wrong] * 2)
