@@ -40,7 +40,7 @@ def _question(words: Words, item: Item, number: int) -> Markup:
     row = item.row
     key = h("b", f"✓ {row.answer}") if item.answerable else badge(words("trap.other"))
     wrongs = (f" · ✗ {wrong}" for wrong in (row.wrong_1, row.wrong_2) if wrong)
-    return h("li", row.question, note(key, wrongs), value=number)
+    return h("li", row.question, h("br"), note(key, wrongs), value=number)
 
 
 def download_links(visit: Visit, pack: Pack, open_pack: Callable[[str], Pack]) -> Markup:
