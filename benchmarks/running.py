@@ -51,7 +51,7 @@ async def race(url, inspect, items):
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder), items)
         return {
-            name: await timed(command, environment, folder, items)
+    name: await timed(command, environment, folder, items)
             for name, (command, environment) in contenders(url, inspect).items()
         }
 

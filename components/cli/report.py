@@ -8,7 +8,7 @@ from ..exam.calibration import Audit
 from ..packs.problems import printable
 from ..runs.board import Board, verdict
 from ..runs.summary import Summary
-from ..runs.wording import dollars, evidence, lead_lines
+from ..runs.wording import dollars, evidence, finding, lead_lines
 from ..texts import Words
 
 SOME_UNGRADED = 1
@@ -108,9 +108,7 @@ def show_audit(model: str, audit: Audit) -> None:
         ]
         for step in audit.steps
     ]
-    show(*_columns(rows), words(f"runs.audit.trend.{audit.trend}"))
-    if audit.withheld:
-        show(words("runs.audit.withheld"))
+    show(*_columns(rows), finding(words, audit))
 
 
 def _score(counted: Tally, score: str) -> str:

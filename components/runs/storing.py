@@ -64,8 +64,9 @@ def open_run_file(path: Path) -> Iterator[RunFile]:
         with _writing(path):
             if not lock_descriptor(file.fileno(), blocking=False):
                 raise UserError("runs.in_use", file=path)
+            opened = RunFile(path, file)
         try:
-            yield RunFile(path, file)
+            yield opened
         finally:
             with suppress(OSError):
                 if not existed and not path.stat().st_size:

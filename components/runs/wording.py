@@ -1,5 +1,6 @@
 """Figures as the page and the terminal both write them."""
 
+from ..exam.calibration import Audit
 from ..exam.paired import Difference
 from ..texts import Message, Words
 from .board import Board
@@ -29,6 +30,11 @@ def evidence(words: Words, gap: Difference) -> str:
     p = f"< {words.number(0.001, 3)}" if gap.p < 0.001 else f"= {words.number(gap.p, 3)}"
     mean = words.number(abs(gap.mean))
     return words("runs.paired.evidence", gap=mean, better=better, worse=worse, p=p)
+
+
+def finding(words: Words, audit: Audit) -> str:
+    """Withholding abstains more as t rises by construction, so that is no finding."""
+    return words("runs.audit.withheld" if audit.withheld else f"runs.audit.trend.{audit.trend}")
 
 
 def lead_lines(words: Words, board: Board) -> list[str]:

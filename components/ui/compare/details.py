@@ -10,7 +10,7 @@ from ...packs.export import table_bytes
 from ...runs import run_text
 from ...runs.board import Board, Entry, told_audit, verdict, withheld_audit
 from ...runs.summary import Summary
-from ...runs.wording import dollars, evidence, said
+from ...runs.wording import dollars, evidence, finding, said
 from ...texts import NO_VALUE, Words
 from ..markup import Content, badge, h, html, note, table
 from ..visit import Visit
@@ -146,7 +146,7 @@ def behaviour(words: Words, entries: Sequence[Entry]) -> Markup:
     ]
     head = ("t", words("outcome.abstained"), words("runs.audit.accuracy"), "")
     return html(
-        h("p", h("b", words(f"runs.audit.trend.{audit.trend}"))),
+        h("p", h("b", finding(words, audit))),
         table(head, rows),
-        (note(words("runs.audit.withheld")), advice) if audit.withheld else None,
+        advice if audit.withheld else None,
     )

@@ -12,7 +12,9 @@ from ..widgets.marks import SIGNS, outcome_label, passage_with_evidence, raw_rep
 
 
 def grid(words: Words, entries: Sequence[Entry], items: Sequence[Stub], threshold: float) -> Markup:
-    key = " · ".join(f"{sign} {words(f'outcome.{outcome}')}" for outcome, sign in SIGNS.items())
+    key = " · ".join(
+        f"{sign}\N{NBSP}{words(f'outcome.{outcome}')}" for outcome, sign in SIGNS.items()
+    )
     names = (h("span", words.say(entry.label), class_="dg-upright") for entry in entries)
     rows = (
         h(

@@ -82,7 +82,7 @@ class Launcher:
                 )
             models.connection_form()
             self._packs.upload_form()
-        self._form = [models.dropdown, self._packs.dropdown, way, first, repeats]
+        self._form: list[Any] = [models.dropdown, self._packs.dropdown, way, first, repeats]
         self._slider = slider
         self._estimate = panel(note(words("compare.run.choose")), elem_id="dg-estimate")
         with gr.Row():

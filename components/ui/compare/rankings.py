@@ -134,7 +134,8 @@ def small_print(words: Words, board: Board, threshold: float) -> Markup:
         source = "; ".join(words(f"source.{source}") for source in sources)
         meaning = words("compare.withholding_means", t=words.percent(threshold))
         sentences.append(note(meaning, " ", words("runs.confidence", source=source)))
-    origin = words("compare.pack", pack=board.ranked[0].run.header.pack, count=len(board.common))
+    header = board.ranked[0].run.header
+    origin = words("compare.pack", pack=header.pack, count=header.pack_items)
     if recorded := {e.name: e.run.header.date for e in board.ranked if e.run.recorded}:
         date = max(recorded.values())
         origin += " " + words("compare.recorded", names=", ".join(recorded), date=date)
