@@ -161,8 +161,9 @@ def test_the_secret_link_moves_control_to_another_browser_and_leaves_the_address
     projector.keyboard.press("Escape")
 
     projector.get_by_role("button", name="Start").dblclick(delay=100)
-    expect(projector.locator("#next")).to_be_enabled()
     expect(projector.locator("#next")).to_have_text("Next question")
+    expect(projector.locator("#next")).to_be_enabled()
+    expect(projector.locator("#top > b")).to_have_text("Round 1")
     projector.keyboard.press("PageDown")
     expect(projector.locator("#next")).to_have_text("Reveal")
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from ...classroom.results import UNANSWERED, choices, share
 from ...classroom.room import Room, Stage
-from ...exam import Outcome
+from ...exam import Item, Outcome
 from ...texts import Words
 from ..markup import Content, h, html, note, notice
-from ..widgets.marks import SIGNS, passage_with_evidence
+from ..widgets.marks import outcome_label, passage_with_evidence
 from . import debrief, pieces
 
 _NAMES_SHOWN = 30
@@ -133,12 +133,11 @@ def _ask(words: Words, room: Room) -> Markup:
 def _reveal(words: Words, room: Room) -> Markup:
     question, counts = room.question, choices(room, room.step.number)
     item, twin = question.item, question.twin
-    right = f"{SIGNS[Outcome.RIGHT]} {words('outcome.right')}"
     bars = (
         h(
             "div",
             label,
-            h("span", right, class_="dg-right") if choice == item.key else None,
+            outcome_label(words, Outcome.RIGHT) if choice == item.key else None,
             h("span", words("classroom.reveal.lure"), class_="dg-badge")
             if choice == item.lure
             else None,
@@ -149,17 +148,9 @@ def _reveal(words: Words, room: Room) -> Markup:
         )
         for choice, label in pieces.options(words, item)
     )
-    other = twin and h(
-        "div",
-        note(words("classroom.reveal.twin")),
-        h("p", h("b", twin.row.question)),
-        h("p", twin.option(twin.key), " ", h("span", right, class_="dg-right")),
-        pieces.why(words, twin),
-        class_="dg-card twin",
-    )
     passage = passage_with_evidence([item, twin] if twin else [item])
     return _halves(
-        [h("p", passage, class_="passage"), other],
+        [h("p", passage, class_="passage"), _twin(words, twin) if twin else None],
         [
             h("h2", item.row.question),
             bars,
@@ -167,6 +158,17 @@ def _reveal(words: Words, room: Room) -> Markup:
             pieces.why(words, item),
             pieces.model_said(words, room.plan, question),
         ],
+    )
+
+
+def _twin(words: Words, twin: Item) -> Markup:
+    return h(
+        "div",
+        note(words("classroom.reveal.twin")),
+        h("p", h("b", twin.row.question)),
+        h("p", twin.option(twin.key), " ", outcome_label(words, Outcome.RIGHT)),
+        pieces.why(words, twin),
+        class_="dg-card twin",
     )
 
 

@@ -15,7 +15,7 @@ live.painted = (movedOn) => {
   if (kept.get("secret") !== live.key) kept.set("secret", live.key);
   const next = $("#next");
   if (!movedOn || !next) return;
-  // The second half of a double click would otherwise reveal a question as it appears.
+  // A second press, such as a remote's bounce, would reveal a question as it appears.
   next.setAttribute("aria-disabled", "true");
   setTimeout(() => next.removeAttribute("aria-disabled"), 500);
 };
@@ -57,6 +57,7 @@ document.addEventListener("click", async (event) => {
   if (!target.closest("#tools")) $("#tools details")?.removeAttribute("open");
   const button = target.closest("button");
   if (!button || button.hasAttribute("aria-disabled")) return;
+  if (button.id === "next" && event.detail > 1) return;
   const data = button.dataset;
   if (data.confirm && !confirm(data.confirm)) {
     event.preventDefault();
