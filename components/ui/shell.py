@@ -16,7 +16,11 @@ from .server import App
 from .visit import Trigger, Visit
 
 TABS = ("walkthrough", "compare", "probe", "learn", "classroom")
-_QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+_QUIET: dict[str, Any] = {
+    "api_visibility": "private",
+    "show_progress": "hidden",
+    "show_progress_on": [],
+}
 
 
 def build() -> App:
