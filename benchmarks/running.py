@@ -47,15 +47,6 @@ async def work():
     for prompt in prompts:
         messages = [dict(role="user", content=prompt)]
         await litellm.acompletion(model="openai/x", messages=messages, api_base=sys.argv[1])
-async def race(url, inspect, items):
-    with tempfile.TemporaryDirectory() as folder:
-        write_inputs(Path(folder), items)
-        return {
-    name: await timed(command, environment, folder, items)
-            for name, (command, environment) in contenders(url, inspect).items()
-        }
-
-
 async def main():
     await asyncio.gather(*(work() for _ in range({CONCURRENCY})))
 asyncio.run(main())
