@@ -34,6 +34,7 @@ ENGLISH = {
     ],
     "B": [
         "**B**",
+        "Option A is wrong\nANSWER: B",
         "[B]",
         "b)",
         "Option B",

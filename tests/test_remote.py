@@ -123,6 +123,11 @@ def test_a_lasting_fault_is_named_after_one_call(name, response, failure, stream
     assert KEY not in f"{error} {error.detail}"
 
 
+def test_a_provider_that_litellm_lacks_stops_the_run():
+    error, requests = outcome("nobody/x", GOOD)
+    assert (error.failure, requests) == (Failure.UNKNOWN_MODEL, [])
+
+
 @every_wire
 def test_a_server_that_is_not_there_is_unreachable(name):
     with pytest.raises(ModelError, match="cannot be reached"):

@@ -52,7 +52,8 @@ SUPPOSED = _any_of(
     r"\b(?:if|unless|whether|suppose|assuming|(?:might|may|could) (?:think|say|argue|assume)"
     r"|tempting|not sure|non (?:credo|penso)|se|supponendo|potrebbe)\b[^,.;:\n]{0,60}\Z",
     r"(?:n't|not) (?:think|believe)[^,.;:\n]{0,30}\Z",
-    r"\b(?:wrong|incorrect|tempting|other|non|reply|rispondi|for example:|per esempio:)\s\Z",
+    r"\b(?:wrong|incorrect|tempting|other|non|reply|rispondi) \Z",
+    r"\b(?:for example|per esempio):\s\Z",
 )
 CONDITION = _any_of(r"\b(?:if|had|were|se)\b[^.\n]{0,80}\Z")
 WOULD = _any_of(r"\b(?:would|could|might|may|sarebbe)\b")

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from gradio.blocks import BlockFunction
 from starlette.middleware import Middleware
 
 from ..settings import Settings
@@ -37,7 +36,7 @@ class App(gr.Blocks):
             self.state_holder.time_last_used.pop(session, None)
 
     async def preprocess_data(
-        self, block_fn: BlockFunction, inputs: list[Any], *rest: Any, **named: Any
+        self, block_fn: Any, inputs: list[Any], *rest: Any, **named: Any
     ) -> Any:
         if names_foreign_file(inputs):
             raise gr.Error(Words()("app.not_offered"), print_exception=False)

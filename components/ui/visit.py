@@ -101,7 +101,7 @@ class Visit:
                         yield self._shown(view)
             yield gr.skip()
 
-        return gr.on(
+        wired: Dependency = gr.on(
             list(triggers) if isinstance(triggers, Sequence) else [triggers],
             stream if inspect.isasyncgenfunction(handler) else once,
             list(inputs),
@@ -111,6 +111,7 @@ class Visit:
             concurrency_id="visits",
             **{"show_progress": "hidden", **options},
         )
+        return wired
 
     def _shown(self, view: View | None) -> Any:
         self.last_seen = time.monotonic()

@@ -126,7 +126,7 @@ class _ConnectionForm:
         if provider not in PROVIDERS:
             return None
         box = self._address_box(provider)
-        return {self._address: gr.update(**box, **({} if box["interactive"] else {"value": ""}))}
+        return {self._address: gr.update(**(box if box["interactive"] else box | {"value": ""}))}
 
     def _address_box(self, provider: str) -> dict[str, Any]:
         takes = self._visit.access.takes_address(provider)
