@@ -72,6 +72,7 @@ def test_a_resaved_file_is_the_same_run(resave):
         (edited(3, repeat=10**9), "line 3: “repeat”"),
         (edited(5, probabilities=[0.5, 0.5]), "line 5: “probabilities”"),
         (SAMPLE.read_bytes().replace(b'"1-trap",', b"1-trap"), "line 5: this is not"),
+        (SAMPLE.read_bytes()[:-2] + b",}\n", "line 7: this is not"),
         (SAMPLE.read_bytes() * 2, "line 8: a second run"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

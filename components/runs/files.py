@@ -107,11 +107,11 @@ def check_size(size: int, file: str) -> None:
 
 
 def intact(data: bytes) -> bytes:
-    """Without a last line that a kill left half written."""
+    """Without a last line that a kill left half written. Any other damage stays, to be reported."""
     start = data.rstrip().rfind(b"\n") + 1
     last = data[start:].strip()
     ours = last.startswith(b"{") if start else _OPENING.startswith(last[: len(_OPENING)])
-    return data[:start] if ours and not _is_json(last) and b"\r" not in last else data
+    return data[:start] if ours and _syntax_fault(last).startswith("EOF") else data
 
 
 def parse_run(data: bytes, file: str) -> Run:
@@ -141,7 +141,7 @@ def parse_run(data: bytes, file: str) -> Run:
 def _check_format(line: bytes, file: str) -> None:
     if not line:
         raise UserError("runs.empty", file=file)
-    header = from_json(line) if _is_json(line) else None
+    header = from_json(line) if not _syntax_fault(line) else None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise UserError("runs.not_a_run", file=file)
     version = header.get("version")
@@ -164,9 +164,9 @@ def _at_odds(values: dict[str, Any]) -> str | None:
     return "silent" if _LETTERS[values["silent"]] >= count else None
 
 
-def _is_json(line: bytes) -> bool:
+def _syntax_fault(line: bytes) -> str:
     try:
         from_json(line)
-    except ValueError:
-        return False
-    return True
+    except ValueError as error:
+        return str(error)
+    return ""
