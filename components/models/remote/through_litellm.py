@@ -13,6 +13,7 @@ os.environ["LITELLM_MODE"] = "PRODUCTION"
 import aiohttp
 import httpx
 import litellm
+from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
 from ...exam import Failure
 from .direct import session
@@ -33,6 +34,9 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
     if target.provider == OLLAMA:
         # litellm asks Ollama about a model that it does not know, holding up the event loop.
         litellm.model_cost.setdefault(name, {"litellm_provider": OLLAMA, "mode": "chat"})
+    pool = await session()
+    if target.provider in ("anthropic", "gemini"):  # They would otherwise ignore the pool.
+        request = request | {"client": AsyncHTTPHandler(shared_session=pool)}
     try:
         response = await litellm.acompletion(
             model=name,
@@ -41,7 +45,7 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
             timeout=target.timeout + 1,
             max_retries=0,
             drop_params=True,
-            shared_session=await session(),
+            shared_session=pool,
             **request,
         )
         if not request.get("stream"):
