@@ -27,6 +27,14 @@ _GO = """(to) => {
   const link = Object.assign(document.createElement("a"), { href: to, download: "" });
   if (to.startsWith("visit/")) link.click();
   else if (to) dgOpenTab(to);
+  // Compare keeps its form for a new run folded, and may not be built yet.
+  const unfold = () => {
+    const fold = document.querySelector("#dg-run > button");
+    if (!fold) return setTimeout(unfold, 200);
+    if (!fold.classList.contains("open")) fold.click();
+    dgShow("#dg-run");
+  };
+  if (to === "compare") unfold();
   return "";
 }"""
 

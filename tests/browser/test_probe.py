@@ -132,9 +132,9 @@ def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(prob
     expect(page.locator("#walkthrough")).to_contain_text("The fee for service 1 is 101 euros.")
     page.get_by_role("tab", name="Probe").click()
     press(tab, "Compare models")
-    expect(page.locator("#compare").get_by_label("Pack", exact=True)).to_have_value(
-        re.compile("draft-1")
-    )
+    chosen = page.locator("#dg-run").get_by_label("Pack", exact=True)
+    expect(chosen).to_be_visible()
+    expect(chosen).to_have_value("draft-1")
 
 
 def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, embedded_model):
