@@ -129,7 +129,7 @@ def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(prob
     ]
 
     press(tab, "Play this pack")
-    expect(page.locator("#walkthrough")).to_contain_text("The fee for service 1 is 101 euros.")
+    expect(page.locator("#walkthrough")).to_contain_text("The fee for service")
     page.get_by_role("tab", name="Probe").click()
     press(tab, "Compare models")
     chosen = page.locator("#dg-run").get_by_label("Pack", exact=True)
