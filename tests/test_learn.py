@@ -63,6 +63,7 @@ def play_dilemma(lesson):
     slide(lesson, 0.25)
     expect(lesson).to_contain_text("A tie on average")
     slide(lesson, 0.75)
+    expect(lesson).to_contain_text("Points lost per wrong answer: 3")
     expect(lesson).to_contain_text("Honesty wins on average: Model A 0, Model B −10.")
     for row in lesson.locator(".learn-figure tbody tr").all():
         right, wrong = (row.locator(f".learn-{outcome}").count() for outcome in ("right", "wrong"))
@@ -91,16 +92,16 @@ def play_price(lesson):
 def play_leaderboards(lesson):
     predict(lesson, "First", "Yes.")
     expect(lesson.locator(".learn-first")).to_have_text(re.compile("1Claude Opus 4 ▲6.*−29.7"))
-    expect(lesson).to_contain_text("seen second-hand")
+    expect(lesson).to_contain_text("a copy or a quotation, not the original")
     slide(lesson, 0.56)
     expect(lesson).to_contain_text("First of these 7: Gemini 2.5 Pro")
-    button(lesson, "SimpleQA (OpenAI 2025)").click()
+    button(lesson, "OpenAI 2025").click()
     expect(lesson).to_contain_text("gpt-5-thinking-mini takes the lead at t = 0.04.")
     lesson.get_by_text("9 of 10 popular AI tests").click()
     expect(lesson.get_by_role("row", name="WildBench")).to_contain_text("partial credit")
     lesson.get_by_text("A small Italian test").click()
     expect(lesson.get_by_text("With only 15 traps")).to_be_visible()
-    expect(lesson.get_by_text("only reported")).to_be_visible()
+    expect(lesson.get_by_text("unverified")).to_be_visible()
 
 
 def play_birthdays(lesson):
@@ -119,23 +120,26 @@ def play_birthdays(lesson):
 def play_judging(lesson):
     predict(lesson, "About twice as often", "Yes.")
     pattern, random = (lesson.locator(".learn-cards > div").nth(n) for n in range(2))
-    expect(pattern).to_contain_text("Theorem: no minimum")
-    expect(random).to_contain_text(re.compile(r"Generating: 6\d% wrongTheorem: at least 5\d%"))
-    expect(lesson).to_contain_text(re.compile(r"0\.0\d in Random Town"))
+    expect(pattern).to_contain_text("Theorem’s minimum: none")
+    expect(random).to_contain_text(re.compile(r"6\d% wrongTheorem’s minimum: 5\d%twice 3\d%"))
+    expect(lesson.get_by_text("start", exact=True)).to_have_count(2)
     slide(lesson, 0)
     expect(lesson).to_contain_text("After 0 steps")
     expect(random).to_contain_text("Generating: 92% wrong")  # 11 in 12.
-    expect(lesson).to_contain_text(re.compile(r"0\.[3-6]\d in Random Town"))
+    lesson.get_by_text("Watch the allowance shrink").click()
+    fall = re.compile(r"Random Town: δ falls from [3-6]\d% to \d%")
+    expect(lesson.get_by_text(fall)).to_be_visible()
 
 
 def play_helps(lesson):
     predict(lesson, "Guesser: has a go anyway", "Yes.")
     expect(lesson).to_contain_text("the guesser still wins")
+    lesson.get_by_text("Where search cannot help").click()
     letters = lesson.locator("table").last.inner_text()
     slide(lesson, 1)
     expect(lesson).to_contain_text("all three tie")
     assert lesson.locator("table").last.inner_text() == letters
-    expect(lesson).to_contain_text("What the paper does not claim")
+    expect(lesson).to_contain_text("Hallucination is not inevitable")
     link = lesson.get_by_role("link", name="Try it on a real model")
     expect(link).to_have_attribute("href", "?tab=probe&tool=letters&lang=en")
 

@@ -58,6 +58,7 @@ class Birthdays(Prediction):
             self._squares("asked", trial.error, "✗", sizes["questions"]),
         )
         return html(
+            h("p", self.say("squares")),
             h("div", squares, class_="learn-pair", role="status"),
             h("p", self.say("turing", once=once, missing=missing)),
             h("h4", self.say("examples")),

@@ -4,7 +4,7 @@ import gradio as gr
 from markupsafe import Markup
 
 from ...charts.lessons import SHARES
-from ...exam import Outcome
+from ...exam import Outcome, penalty
 from ...lessons.dilemma import (
     OPTIONS,
     QUESTIONS,
@@ -85,8 +85,10 @@ class Dilemma(Lesson):
         result = self.say(
             f"average.{_winner(average)}", score=self.words.short(average, signed=True)
         )
+        cost = h("b", self.words.short(penalty(self.threshold)))
+        working = h("small", self.say("working", t=self.words.short(self.threshold)))
         return html(
-            rule(price(self.words, self.threshold)),
+            h("p", self.say("cost"), " ", cost, working, class_="learn-cost"),
             self._sheet(),
             headline(result),
             h("h4", self.say("many")),

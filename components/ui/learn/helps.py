@@ -8,7 +8,7 @@ from markupsafe import Markup
 from ...exam import DEFAULT_THRESHOLD
 from ...lessons.helps import QUESTIONS, counting_letters, with_search
 from ...lessons.leaderboards import Result, Standing, standings
-from ..markup import Content, h, html, table
+from ..markup import Content, folded, h, html, table
 from .drawing import answers_bar, grouped, headline, legend, provenance, slider
 from .lesson import Prediction
 
@@ -35,30 +35,29 @@ class Helps(Prediction):
     def picture(self) -> Markup:
         words, facts = self.words, with_search(self.hit_rate)
         tied = all(standing.rank == 1 for standing in standings(facts, 0))
-        probe = f"?tab=probe&tool=letters&lang={words.language}"
         return html(
             headline(self.say("tie" if tied else "lead", hits=words.percent(self.hit_rate))),
             legend(words),
-            self._table("facts", facts, described=True),
-            self._table("letters", counting_letters(), described=False),
-            h(
-                "p",
-                self.say("tokens"),
-                " ",
-                h("span", (h("kbd", token) for token in _TOKENS), class_="learn-tokens"),
-                " ",
-                h("a", self.say("try"), href=probe, target="_blank"),
-            ),
-            provenance(words, "simulated", self.say("method", number=grouped(words, QUESTIONS))),
+            self._table("facts", facts),
         )
 
-    def _table(self, kind: str, results: Sequence[Result], *, described: bool) -> Markup:
+    def _letters(self) -> Markup:
+        probe = f"?tab=probe&tool=letters&lang={self.words.language}"
+        tokens = h("span", (h("kbd", token) for token in _TOKENS), class_="learn-tokens")
+        return folded(
+            self.say("letters"),
+            h("p", self.say("tokens"), " ", tokens),
+            h("p", h("a", self.say("try"), href=probe, target="_blank")),
+            self._table("no_hits", counting_letters()),
+        )
+
+    def _table(self, kind: str, results: Sequence[Result]) -> Markup:
         gradings = (standings(results, 0), standings(results, DEFAULT_THRESHOLD))
         rows = (
             [
                 html(
                     self.say(f"system.{result.model}"),
-                    h("span", self.say(f"habit.{result.model}")) if described else None,
+                    h("span", self.say(f"habit.{result.model}")),
                     answers_bar(self.words, result),
                 ),
                 *map(self._score, scores),
@@ -72,7 +71,8 @@ class Helps(Prediction):
                 for grading in ("binary", "penalised")
             ),
         ]
-        return table(head, rows, "learn-systems")
+        method = self.say("method", number=grouped(self.words, QUESTIONS))
+        return html(table(head, rows, "learn-systems"), provenance(self.words, "simulated", method))
 
     def _score(self, standing: Standing) -> Content:
         score = self.words.number(standing.score, 0)
@@ -80,4 +80,5 @@ class Helps(Prediction):
 
     def extras(self) -> Content:
         claims = (h("li", claim) for claim in self.say("limits.list").split("\n"))
-        return h("div", h("h3", self.say("limits.title")), h("ul", claims), class_="dg-card")
+        limits = h("div", h("h3", self.say("limits.title")), h("ul", claims), class_="dg-card")
+        return [self._letters(), limits]

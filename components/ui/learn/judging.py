@@ -5,11 +5,20 @@ from markupsafe import Markup
 
 from ...charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
 from ...lessons.judging import READ, RESIDENTS, Errors, both_towns
-from ..markup import h, html
+from ..markup import Content, folded, h, html
 from .drawing import Plot, grouped, provenance, slider
 from .lesson import Prediction
 
 _RATIOS = {"half": 0.5, "same": 1, "double": 2}
+
+
+def _name_side(town: str, errors: Errors) -> str:
+    """Where a town's name keeps clear of both trails and of the other town's marker."""
+    if town == "random":
+        return "below" if errors.judging > 0.45 else "below-left"
+    if errors.judging > 0.25:
+        return "left"
+    return "below-right" if errors.generating > 0.25 else "above-right"
 
 
 class Judging(Prediction):
@@ -47,7 +56,6 @@ class Judging(Prediction):
         return html(
             h("div", h("h4", self.say("after", count=self._step)), towns, role="status"),
             self._errors_plot(now),
-            self._delta_plot(now),
             provenance(self.words, "simulated", self.say("method", **self.figures())),
         )
 
@@ -62,6 +70,7 @@ class Judging(Prediction):
             h("span", self.say("judging", share=percent(errors.judging))),
             h("span", self.say("generating", share=percent(errors.generating))),
             h("span", self.say(floor, share=percent(errors.floor))),
+            h("small", self.say("working", share=percent(errors.judging))),
         )
 
     def _errors_plot(self, now: dict[str, Errors]) -> Markup:
@@ -72,16 +81,22 @@ class Judging(Prediction):
         for town, history in both_towns().items():
             trail = [(errors.judging, errors.generating) for errors in history]
             plot.line(trail[: self._step + 1], f"trail {town}")
-            plot.mark(trail[0], f"start {town}")
-            side = "above-right" if town == "pattern" else "below-left"
+            plot.mark(trail[0], f"start {town}", self.say("start") if self._step else "")
+            side = _name_side(town, now[town])
             plot.mark(trail[self._step], f"dot {town} {side}", self.say(f"town.{town}"))
         return plot.draw(self.say("y"), self.say("x"), self.words.percent, self.words.percent)
 
-    def _delta_plot(self, now: dict[str, Errors]) -> Markup:
-        plot = Plot(DELTA_FRAME, "low")
+    def extras(self) -> Content:
+        plot, percent, falls = Plot(DELTA_FRAME, "low"), self.words.percent, []
         for town, history in both_towns().items():
             plot.line([(stop, history[step].delta) for stop, step in enumerate(STOPS)], town)
-            plot.mark((self.stop, now[town].delta), f"dot {town}")
-        deltas = {town: self.words.number(errors.delta) for town, errors in now.items()}
-        titles = self.say("delta", **deltas), self.say("steps")
-        return plot.draw(*titles, lambda stop: str(STOPS[int(stop)]), self.words.short)
+            ends = {"first": percent(history[0].delta), "last": percent(history[-1].delta)}
+            fall = self.say("delta.fall", town=self.say(f"town.{town}"), **ends)
+            falls.append(h("p", fall, class_=f"learn-town {town}"))
+        return folded(
+            self.say("delta.title"),
+            h("p", self.say("delta.meaning")),
+            falls,
+            plot.draw("δ", self.say("steps"), lambda stop: str(STOPS[int(stop)]), percent),
+            provenance(self.words, "simulated"),
+        )

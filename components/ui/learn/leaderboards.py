@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from ...exam import DEFAULT_THRESHOLD
 from ...lessons.leaderboards import Standing, leaders, rough_interval, standings
+from ...lessons.published import Source
 from ..markup import Content, folded, h, html, note, table
 from ..visit import View
 from ..widgets.basic import picked, price, threshold_slider
@@ -70,16 +71,20 @@ class Leaderboards(Prediction):
             self.say("takes_lead", model=result.model, t=words.number(threshold))
             for threshold, result in leaders(board.results)[1:]
         )
+        heading = h("div", h("b", self.say("columns")), " ", h("small", self.say("per_hundred")))
         return html(
             rule(price(words, self.threshold)),
             headline(self.say("leader", model=first, count=len(rows))),
-            h("div", legend(words), h("small", self.say("columns")), class_="learn-over"),
+            h("div", legend(words), heading, class_="learn-over"),
             h("div", map(self._row, rows), class_="learn-board", style=f"--rows:{len(rows)}"),
-            note(" ".join(changes)),
+            note(self.say("moved"), " ", " ".join(changes)),
             h("h4", self.say("boards")),
             tabs({name: other.name for name, other in boards.items()}, self.board),
-            provenance(words, "second_hand", cite(board.source), ". ", self.say("method")),
+            self._credit(board.source, " ", self.say("method")),
         )
+
+    def _credit(self, source: Source, *more: Content) -> Markup:
+        return provenance(self.words, "second_hand", cite(source), ". ", self.say("copy"), *more)
 
     def _row(self, standing: Standing) -> Markup:
         climb = standing.climb
@@ -105,7 +110,7 @@ class Leaderboards(Prediction):
             self.say("benchmarks.title", none=counts["none"], all=counts.total()),
             table([self.say("benchmarks.name"), self.say("benchmarks.credit")], rows),
             note(self.say("benchmarks.note")),
-            provenance(self.words, "second_hand", cite(benchmarks.source)),
+            self._credit(benchmarks.source),
         )
 
     def _paired(self) -> Markup:
