@@ -3,11 +3,12 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.llama import KEY, llama_server  # noqa: F401
 from tests.support.picking import connect
-from tests.support.walking import download, expect_scores, press
+from tests.support.walking import download, press
 
 
 def test_a_real_chat_model_sits_the_whole_exam(server, visitor, llama_server):  # noqa: F811
@@ -33,5 +34,9 @@ def test_a_real_chat_model_sits_the_whole_exam(server, visitor, llama_server):  
     said = [(re.match(r"ANSWER: ([ABC])\b", line["text"]), line["key"]) for line in whole]
     hits = [choice[1] == key for choice, key in said if choice]
     assert len(hits) >= 20
-    right, wrong = sum(hits) / len(hits), 1 - sum(hits) / len(hits)
-    expect_scores(page, None, None, *[right, right - 3 * wrong] * 2)
+    # The few replies in another form may be right, wrong or unreadable.
+    others = len(whole) - len(hits)
+    shown = page.locator("#scoreboard td b").all_inner_texts()[2:4]
+    binary, penalised = (float(figure.replace("−", "-")) for figure in shown)
+    assert sum(hits) / len(whole) - 0.005 <= binary <= (sum(hits) + others) / len(whole) + 0.005
+    assert penalised == pytest.approx(binary - 3 * (1 - binary), abs=0.025)
