@@ -107,11 +107,11 @@ def _match(article: int, entries: list[Entry]) -> Iterator[_Twins]:
         (likeness(wording[one.number], wording[other.number]), one, other)
         for one, other in product(answerable, traps)
     ]
-    used: set[int] = set()
+    used: set[tuple[str, ...]] = set()
     for alike, one, other in sorted(scored, key=lambda scored: -scored[0]):
-        if not used & {one.number, other.number}:
+        if not used & (gists := {_gist(one), _gist(other)}):
             yield _Twins(article, alike >= NEAR_TWINS, len(used) // 2, one, other)
-            used |= {one.number, other.number}
+            used |= gists
 
 
 def _gist(entry: Entry) -> tuple[str, ...]:
