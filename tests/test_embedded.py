@@ -123,7 +123,7 @@ def hub(embedded_model):
 
 def test_local_depends_on_the_language_and_other_names_are_listed():
     assert open_model("local").name == "local/flan-t5-base"
-    assert open_model("local", language="it").name == "local/flan-t5-large"
+    assert open_model("local", language="it").name == "local/flan-t5-large-direct"
     assert all(isinstance(open_model(name), ChatModel) for name in EMBEDDED)
     with pytest.raises(UserError, match=r"local/gpt.*local/flan-t5-small-direct"):
         open_model("local/gpt")

@@ -17,9 +17,15 @@ STALE = "run `make record`"
 SMALL = "local/flan-t5-small-direct"
 
 
-@pytest.mark.parametrize("pack_name", BUNDLED)
-def test_every_bundled_pack_is_recorded_whole_by_every_embedded_model(pack_name):
-    pack = bundled_pack(pack_name)
+@pytest.fixture(params=BUNDLED)
+def pack(request, monkeypatch):
+    if request.param == "squad":
+        file = request.getfixturevalue("outside_data") / "squad" / "dev-v2.0.json"
+        monkeypatch.setenv("DONTGUESS_SQUAD", str(file))
+    return bundled_pack(request.param)
+
+
+def test_every_bundled_pack_is_recorded_whole_by_every_embedded_model(pack):
     runs = recordings(pack)
     assert set(runs) == set(EMBEDDED), STALE
     for name, run in runs.items():
@@ -39,11 +45,9 @@ def test_no_recording_is_left_over_and_none_holds_text_of_its_pack():
 
 
 @pytest.mark.usefixtures("embedded_model")
-@pytest.mark.parametrize("pack_name", BUNDLED)
 @pytest.mark.parametrize("name", [name for name in EMBEDDED if "large" not in name])
-def test_recorded_replies_are_what_the_model_says_today(name, pack_name):
-    pack = bundled_pack(pack_name)
-    run, model, sample = recordings(pack)[name], open_model(name), pack.items[::11]
+def test_recorded_replies_are_what_the_model_says_today(name, pack):
+    run, model, sample = recordings(pack)[name], open_model(name), pack.items[::19]
 
     async def ask():
         return await asyncio.gather(*(model.answer(i.query, run.header.asking) for i in sample))

@@ -70,11 +70,11 @@ def test_only_missing_and_failed_calls_are_made_again(dontguess):
         assert "Cost: unknown" in out
         code, out, _ = dontguess(f"{run} --limit 6 --json")
     asked = [request.prompt for request in server.requests]
-    assert (len(asked), asked[4]) == (7, asked[1])
-    assert (code, json.loads(out)["failures"]) == (1, {"unreadable": 1, "cut_off": 1})
+    assert (len(asked), asked[4:6]) == (8, [asked[1], asked[3]])
+    assert (code, json.loads(out)["failures"]) == (1, {"unreadable": 1})
     code, out, _ = dontguess("score run.jsonl -t 0.8 --withhold")
     assert code == 1
-    assert re.search(r"abstained +4", out)
+    assert re.search(r"abstained +5", out)
     assert "Asked at t = 0.75 and marked at t = 0.8" in out
     assert "stated by the model" in out
 

@@ -36,7 +36,7 @@ def phone_addresses(page: str, *, public: bool) -> list[str]:
 
 @cache
 def _listens_everywhere() -> bool:
-    import psutil  # type: ignore[import-untyped]
+    import psutil
 
     sockets = psutil.Process().net_connections("tcp4")
     return any(s.status == psutil.CONN_LISTEN and s.laddr.ip == "0.0.0.0" for s in sockets)

@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
+from ..packs.problems import printable
 from ..texts import UserError
-from . import pack, run, score
+from . import draft, pack, run, score
 
 BAD_INPUT = 2
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
 app.command()(score.score)
+pack.app.command()(draft.draft)
 app.add_typer(pack.app, name="pack")
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
@@ -44,5 +46,5 @@ def main() -> None:
         problem = str(error)
     except typer.TyperException as error:
         problem = error.format_message()
-    print(f"dontguess: {problem}", file=sys.stderr)
+    print(f"dontguess: {printable(problem)}", file=sys.stderr)
     sys.exit(BAD_INPUT)

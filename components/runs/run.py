@@ -96,9 +96,9 @@ class Run:
         return [record.reply for record in records if record]
 
     def needs(self, item_id: str, repeat: int = 0) -> bool:
-        """Whether that call is missing or failed."""
+        """Whether that call is missing or failed, or its reply was empty, cut off or refused."""
         record = self.records.get((item_id, repeat))
-        return record is None or record.failed
+        return record is None or record.reply.failure is not None
 
     @property
     def repeats(self) -> int:

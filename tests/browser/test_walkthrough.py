@@ -169,7 +169,7 @@ def test_an_italian_browser_gets_the_walkthrough_in_italian(server, visitor):
     expect(page.locator("#walk-chat")).to_contain_text("✗ allucinazione")
     expect(page.locator("#scoreboard")).to_contain_text("−1,00")
     press(page, "Esegui il resto")
-    expect(page.locator("#report h2")).to_have_text("Il verdetto su local/flan-t5-large")
+    expect(page.locator("#report h2")).to_have_text("Il verdetto su local/flan-t5-large-direct")
     page.get_by_role("link", name="EN", exact=True).click()
     expect(page.get_by_role("button", name="Just watch")).to_be_visible()
 

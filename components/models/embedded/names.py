@@ -28,7 +28,8 @@ EMBEDDED = tuple(CHECKPOINTS)
 
 
 def default_embedded(language: str) -> str:
-    return f"local/{(LARGE if language == 'it' else BASE).name}"
+    # In Italian the two-step recipe makes even large say does-not-say far too often.
+    return f"local/{LARGE.name}{DIRECT}" if language == "it" else f"local/{BASE.name}"
 
 
 def resolve(name: str, language: str) -> str:
@@ -37,5 +38,7 @@ def resolve(name: str, language: str) -> str:
 
 def is_weak(name: str, language: str) -> bool:
     """Whether it reads that language too poorly for its mistakes to say much about bluffing."""
-    checkpoint = CHECKPOINTS.get(resolve(name, language))
-    return checkpoint is SMALL or (checkpoint is BASE and language != "en")
+    name = resolve(name, language)
+    if language == "it":
+        return name in CHECKPOINTS and name != default_embedded(language)
+    return CHECKPOINTS.get(name) is SMALL

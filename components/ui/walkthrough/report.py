@@ -18,6 +18,7 @@ from ...exam import (
     tally,
     wilson,
 )
+from ...exam.paired import difference
 from ...exam.trends import Moral, moral
 from ...packs.export import table_bytes
 from ...runs import Run, result_rows, run_text
@@ -64,6 +65,10 @@ def _verdict(words: Words, answers: list[Answer], threshold: float) -> Iterator[
         binary=words.number(withheld.binary),
         penalised=words.number(withheld.penalised),
     )
+    by_id = {answer.item.id: answer for answer in answers}
+    gain = difference(by_id, by_id, threshold, withhold=(True, False))
+    if gain and gain.mean > 0 and not gain.is_real:
+        yield words("walk.report.may_be_luck", count=gain.items)
     if answered.wrong and not answered.abstained:
         yield words("walk.report.never_abstained")
     if answered.ungraded and answered.graded:

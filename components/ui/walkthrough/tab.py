@@ -74,10 +74,13 @@ class Wiring:
         if work:
             task = self.play.start(work)
             try:
-                draw = self.screen.whole
+                shown: View = {}
                 while (await asyncio.wait([task], timeout=_TICK_SECONDS))[1]:
-                    yield draw()
-                    draw = self.screen.progress
+                    now = self.screen.progress()
+                    news = {part: value for part, value in now.items() if value != shown.get(part)}
+                    if news:
+                        yield news if shown else self.screen.whole()
+                    shown = now
             finally:
                 task.cancel()
             if not task.cancelled():
