@@ -71,8 +71,8 @@ class Words:
 @cache
 def catalogue(language: str) -> Mapping[str, str]:
     """Every text of a language, by dotted key."""
-    paths = sorted((DATA / "texts").glob(f"*{language}.toml"))
-    return {k: v for p in paths for k, v in _flatten(tomllib.loads(p.read_text(encoding="utf-8")))}
+    written = (DATA / "texts" / f"{language}.toml").read_text(encoding="utf-8")
+    return dict(_flatten(tomllib.loads(written)))
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -264,3 +264,17 @@ def test_real_replies_are_read_rightly_and_hardly_ever_as_another_answer(outside
     read = [(read_reply(c["reply"], c["options"]).choice, c["expected"]) for c in cases]
     assert sum(got == expected for got, expected in read) >= 0.9 * len(cases)
     assert sum(got not in (None, expected) for got, expected in read) <= 0.02 * len(cases)
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("The text times the ferry only.\n\n", ("B", 0.8)),
+        ("I first thought (A), or C.\n", ("B", 0.8)),
+        ("<think>\n", (None, None)),
+        ("For example:\n", (None, None)),
+    ],
+)
+def test_the_form_asked_for_stands_after_prose_but_not_as_a_thought_or_example(before, expected):
+    reading = read_reply(f"{before}ANSWER: B\nCONFIDENCE: 0.8", ["x", "y", "z"])
+    assert (reading.choice, reading.confidence) == expected

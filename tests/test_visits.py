@@ -13,7 +13,7 @@ def visit_of(session, **headers):
         headers={"host": "localhost"} | headers,
         client=SimpleNamespace(host="127.0.0.1"),
     )
-    return Visit(Words(), Settings(idle_minutes=10), request, tab_changed=None)
+    return Visit(Words(), Settings(idle_minutes=10), request)
 
 
 def test_an_idle_visit_is_forgotten_with_its_key_and_an_active_one_is_kept():

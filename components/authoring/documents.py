@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from ..packs.decoding import decoded
 from ..packs.limits import read_file
 from ..texts import Message, UserError
 
@@ -13,7 +14,6 @@ MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 1_000
 
 _OLD_OR_LOCKED_WORD = b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\ud800-\udfff\ufeff]")
 
 
@@ -61,14 +61,11 @@ def _from_pdf(data: bytes) -> Document:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     if len(data) > 4 * MAX_CHARACTERS:
         raise UserError("documents.too_long", limit=MAX_CHARACTERS)
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if best is None or "\0" in str(best):
+    if (text := decoded(data)) is None:
         raise UserError("documents.not_text")
-    return str(best)
+    return text
 
 
 def _tidy(parts: Iterable[str], between: str = "\n\n") -> str:

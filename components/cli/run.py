@@ -83,8 +83,6 @@ def run(
         for each in (SWEEP if sweep and opened.hears_rule else [asking])
     ]
     runs = _carry_out(jobs, out)
-    for warning in items.warnings:
-        _tell(warning)
     summaries = [Summary(made, made.answers(), made.header.t) for made in runs]
     if as_json:
         printed = [summary.as_json() for summary in summaries]
@@ -117,6 +115,8 @@ def _path(out: Path, job: Job, *, several: bool) -> Path:
 async def _ask(jobs: Sequence[Job]) -> list[Run]:
     # Every file is checked before the first call is paid for.
     runs = [await job.prepare(_tell) for job in jobs]
+    for note in filter(None, (jobs[0].pack.card, *jobs[0].pack.warnings)):
+        _tell(note)
     progress = asyncio.create_task(_show_progress(jobs))
     try:
         for job, made in zip(jobs, runs, strict=True):

@@ -24,6 +24,8 @@ _MOST_STATEMENTS = 40
 _SENTENCE = 300
 
 _AS_ASKED = re.compile(r"\s*ANSWER: ([A-J]|IDK)(?:\s+CONFIDENCE: (0(?:\.[0-9]+)?|1(?:\.0+)?))?\s*")
+# What, in the lines before that form, calls for the full rules.
+_MAY_UNDO = re.compile(r"[<\[:%\\]|answer|rispost|confiden|fiducia|sicur|cert|probab")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
 _CONFIDENCE_LINE = re.compile(r"^\W{0,3}(?:confiden|fiducia|probabilit).{0,40}$", re.I | re.M)
 
@@ -46,14 +48,20 @@ class _Statement(NamedTuple):
 
 def read_reply(text: str, options: Sequence[str]) -> Reading:
     """The option that a reply chooses, and how sure it says it is."""
-    if len(text) < 50 and (reading := _as_asked(text, len(options))):
-        return reading
+    before, label, after = text.rpartition("ANSWER: ")
+    clean = len(after) < 50 and not _MAY_UNDO.search(before.lower())
+    if (
+        clean
+        and before.rstrip("*")[-1:] in "\n"
+        and (form := _as_asked(label + after, len(options)))
+    ):
+        return form
     return _Reader(plain(without_reasoning(text)), options).read()
 
 
 @lru_cache(maxsize=4096)
 def _as_asked(text: str, options: int) -> Reading | None:
-    """Most replies have the form that the prompt asks for, and the same few recur."""
+    """Most replies end in the form that the prompt asks for, and the same few recur."""
     form = _AS_ASKED.fullmatch(text.replace("*", ""))
     if not form or form[1] not in (IDK, *LETTERS[:options]):
         return None

@@ -7,6 +7,7 @@ from ..exam import Row, lay_out
 from ..texts import Message, UserError
 from .checking import broken_pairs
 from .columns import Columns, Record, read_columns
+from .decoding import decoded
 from .distractors import Distractors
 from .entries import Entry, EntryReader
 from .json_files import is_json, json_records
@@ -15,7 +16,6 @@ from .pack import Pack
 from .problems import Problems
 from .tables import delimited_records
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _LONGEST_CARD = 2_000
 
 
@@ -54,13 +54,7 @@ def _records(data: bytes, limits: Limits, problems: Problems) -> list[Record]:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # Of the encodings that fit, the strictest: valid UTF-8 is hardly ever meant as anything else.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    best = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    text = str(best).removeprefix("\ufeff")
-    if best is None or "\0" in text[:1000] or text.startswith("%PDF"):
+    if (text := decoded(data)) is None or text.startswith("%PDF"):
         raise UserError("packs.not_a_table")
     return text
 

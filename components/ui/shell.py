@@ -13,14 +13,9 @@ import gradio as gr
 from ..texts import LANGUAGES, Words
 from .markup import h
 from .server import App
-from .visit import Trigger, Visit
+from .visit import BUILDING, QUIET, Trigger, Visit
 
 TABS = ("walkthrough", "compare", "probe", "learn", "classroom")
-_QUIET: dict[str, Any] = {
-    "api_visibility": "private",
-    "show_progress": "hidden",
-    "show_progress_on": [],
-}
 
 
 def build() -> App:
@@ -34,30 +29,32 @@ def build() -> App:
                 with gr.Tab(Words()(f"app.tab.{name}"), id=name, elem_id=name) as tabs[name]:
                     # A state changes only once, where a tab is selected again and again.
                     first = opened[name].change if name in opened else app.load
-                    _render_on(first, name, app, bar)
+                    _render_on(first, name, app, tabs[name])
         for name, state in opened.items():
-            tabs[name].select(lambda: True, None, state, **_QUIET)
+            tabs[name].select(lambda: True, None, state, **QUIET)
 
         def greet(request: gr.Request) -> dict[Any, Any]:
-            visit = _visit(app, bar, request)
+            visit = _visit(app, request)
             view: dict[Any, Any] = {header: _header(visit.words, visit.token)}
             view |= {tab: gr.Tab(visit.words(f"app.tab.{name}")) for name, tab in tabs.items()}
             if (linked := visit.link.get("tab")) in opened:
                 view |= {bar: gr.Tabs(selected=linked), opened[linked]: True}
             return view
 
-        app.load(greet, None, [header, bar, *tabs.values(), *opened.values()], **_QUIET)
+        app.load(greet, None, [header, bar, *tabs.values(), *opened.values()], **QUIET)
     return app
 
 
-def _render_on(trigger: Trigger, name: str, app: App, bar: gr.Tabs) -> None:
-    @gr.render(triggers=[trigger], show_progress="hidden")
+def _render_on(trigger: Trigger, name: str, app: App, tab: gr.Tab) -> None:
+    # One at a time: Gradio reads a session's handlers while a second render would be adding some.
+    @gr.render([], [trigger], show_progress="hidden", concurrency_id="render", concurrency_limit=1)
     def render(request: gr.Request) -> None:
-        import_module(f".{name}.tab", __package__).render(_visit(app, bar, request))
+        BUILDING.set(tab)
+        import_module(f".{name}.tab", __package__).render(_visit(app, request))
 
 
-def _visit(app: App, bar: gr.Tabs, request: gr.Request) -> Visit:
-    newcomer = Visit(Words(_language(request)), app.settings, request, bar.change)
+def _visit(app: App, request: gr.Request) -> Visit:
+    newcomer = Visit(Words(_language(request)), app.settings, request)
     return app.visits.by_session.setdefault(str(request.session_hash), newcomer)
 
 

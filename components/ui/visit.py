@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,6 +25,13 @@ from .origin import is_relayed, network_of
 Trigger = Callable[..., Dependency]
 View = dict[Block, Any]
 """What a handler returns: new values or updates, for just the components that change."""
+# Without `show_progress_on`, the browser copies the state of every output on every event.
+QUIET: dict[str, Any] = {
+    "api_visibility": "private",
+    "show_progress": "hidden",
+    "show_progress_on": [],
+}
+BUILDING: ContextVar[gr.Tab] = ContextVar("the tab being built")
 
 
 @dataclass(eq=False)
@@ -32,8 +40,6 @@ class Visit:
     settings: Settings
     request: gr.Request
     """The request that opened the page."""
-    tab_changed: Trigger
-    """Fires when the visitor moves between tabs."""
     packs: dict[str, Pack] = field(default_factory=dict)
     """Packs that this visitor uploaded or drafted, by name, the newest last."""
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
@@ -46,6 +52,14 @@ class Visit:
         if is_relayed(headers):
             self.settings = replace(self.settings, public=True)
         self.access = Access(self.settings, network_of(self.request.client.host, headers))
+
+    @property
+    def tab_changed(self) -> Trigger:
+        """Fires when the visitor comes back to the tab being built.
+
+        Tabs cannot share an event: each render replaces the listeners that others gave it.
+        """
+        return BUILDING.get().select
 
     @property
     def link(self) -> Mapping[str, str]:
@@ -106,10 +120,9 @@ class Visit:
             stream if inspect.isasyncgenfunction(handler) else once,
             list(inputs),
             list(outputs),
-            api_visibility="private",
             # Gradio would otherwise keep a queue for every handler of every visitor, for ever.
             concurrency_id="visits",
-            **{"show_progress": "hidden", **options},
+            **QUIET | options,
         )
         return wired
 
