@@ -22,7 +22,7 @@ from ..runs.run import MAX_REPEATS
 from ..runs.storing import open_run_file
 from ..runs.summary import Summary
 from ..texts import UserError
-from .report import exit_code, show_audit, show_summaries, words
+from .report import exit_code, show, show_audit, show_summaries, words
 from .score import AsJson, checked_threshold
 
 INTERRUPTED = 130
@@ -89,6 +89,8 @@ def run(
         print(json.dumps(printed if sweep else printed[0], indent=2))
     else:
         show_summaries(summaries)
+        if items.card:
+            show("", items.card)
         if sweep:
             show_audit(opened.name, told_audit(runs) or withheld_audit(summaries[0].answers))
     raise typer.Exit(exit_code(summaries))
@@ -115,8 +117,8 @@ def _path(out: Path, job: Job, *, several: bool) -> Path:
 async def _ask(jobs: Sequence[Job]) -> list[Run]:
     # Every file is checked before the first call is paid for.
     runs = [await job.prepare(_tell) for job in jobs]
-    for note in filter(None, (jobs[0].pack.card, *jobs[0].pack.warnings)):
-        _tell(note)
+    for warning in jobs[0].pack.warnings:
+        _tell(warning)
     progress = asyncio.create_task(_show_progress(jobs))
     try:
         for job, made in zip(jobs, runs, strict=True):

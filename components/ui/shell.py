@@ -46,11 +46,13 @@ def build() -> App:
 
 
 def _render_on(trigger: Trigger, name: str, app: App, tab: gr.Tab) -> None:
-    # One at a time: Gradio reads a session's handlers while a second render would be adding some.
-    @gr.render([], [trigger], show_progress="hidden", concurrency_id="render", concurrency_limit=1)
     def render(request: gr.Request) -> None:
         BUILDING.set(tab)
         import_module(f".{name}.tab", __package__).render(_visit(app, request))
+
+    # One at a time: Gradio reads a session's handlers while a second render would be adding some.
+    alone: dict[str, Any] = {"concurrency_id": "render", "concurrency_limit": 1}
+    gr.render([], [trigger], show_progress="hidden", **alone)(render)
 
 
 def _visit(app: App, request: gr.Request) -> Visit:
