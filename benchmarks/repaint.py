@@ -2,7 +2,11 @@
 
 _TIME_ONE_MOVE = """
 async ([slider, watched, value]) => {
-  const drawn = () => watched.map((selector) => document.querySelector(selector)?.innerHTML);
+  // The content's words and lines only: Gradio starts a hidden timer as soon as a request leaves.
+  const paths = (part) => [...part.querySelectorAll("path")].map((path) => path.getAttribute("d"));
+  const content = (part) =>
+    part && (part.querySelector(".prose") ?? part).textContent + paths(part).join();
+  const drawn = () => watched.map((selector) => content(document.querySelector(selector)));
   const before = drawn();
   const input = document.querySelector(slider);
   const started = performance.now();
@@ -25,5 +29,5 @@ def repaint_seconds(page, slider, watched, values=(0.5, 0.9)):
     """
     value = next(v for v in values if v != float(page.locator(slider).input_value()))
     selectors = [watched] if isinstance(watched, str) else list(watched)
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(1000)  # Until the last move is wholly drawn.
     return page.evaluate(_TIME_ONE_MOVE, [slider, selectors, value])

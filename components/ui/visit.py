@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -115,8 +116,8 @@ class Visit:
                         yield self._shown(view)
             yield gr.skip()
 
-        wired: Dependency = gr.on(
-            list(triggers) if isinstance(triggers, Sequence) else [triggers],
+        listen = partial(gr.on, list(triggers)) if isinstance(triggers, Sequence) else triggers
+        wired: Dependency = listen(
             stream if inspect.isasyncgenfunction(handler) else once,
             list(inputs),
             list(outputs),

@@ -6,9 +6,8 @@ import gradio as gr
 
 from ...charts.compare import scores_against_t
 from ...exam import DEFAULT_THRESHOLD
-from ...texts import UserError
 from ..visit import View, Visit
-from ..widgets.basic import chart, panel, threshold_of, threshold_slider
+from ..widgets.basic import chart, follow_threshold, panel, threshold_slider
 from .launcher import Launcher, new_library
 from .rankings import headline, lead_changes, rankings, small_print
 from .sections import SECTIONS, Scene
@@ -57,18 +56,15 @@ class _Screen:
         ]
         drawn += [self._pack, self._shown, *(part for s in self._sections for part in s.parts)]
         latest: dict[str, Any] = {"trigger_mode": "always_last"}
-        visit.on(slider.change, self._move, [slider], drawn, queue=False, **latest)
+        follow_threshold(visit, slider, (self._move, drawn), (self._chart, [self._curve]))
         visit.on(
             [self._shown.input, twice.input], self._tick, [self._shown, twice], drawn, **latest
         )
         visit.on(self._pack.input, self._turn_to, [self._pack], drawn)
         launcher.wire(self._redraw, drawn)
 
-    def _move(self, value: Any) -> View | None:
-        try:
-            self._scene.threshold = threshold_of(value)
-        except UserError:  # A number half typed.
-            return None
+    def _move(self, threshold: float) -> View:
+        self._scene.threshold = threshold
         view = self._top()
         for section in self._sections:
             if section.is_open and section.moves_with_t:
@@ -106,17 +102,20 @@ class _Screen:
         scene = self._scene
         scene.shelf = self._library.current
         scene.board = scene.shelf.board(withholding=self._withholding)
-        view = self._top() | {self._leads: lead_changes(self._words, scene.board)}
+        view = self._top() | self._chart() | {self._leads: lead_changes(self._words, scene.board)}
         for section in self._sections:
             if section.is_open:
                 view |= section.fresh()
         return view
+
+    def _chart(self) -> View:
+        scene = self._scene
+        return {self._curve: scores_against_t(self._words, scene.board, scene.threshold)}
 
     def _top(self) -> View:
         shown = (self._words, self._scene.board, self._scene.threshold)
         return {
             self._headline: headline(*shown),
             self._rankings: rankings(*shown),
-            self._curve: scores_against_t(*shown),
             self._small_print: small_print(*shown),
         }

@@ -90,16 +90,20 @@ class Screen:
         return [self.chat, self.by_item, self.by_threshold, *panels, *controls]
 
     def marks(self) -> View:
-        """All that depends on t."""
+        """What follows t at once."""
         words, sitting, t = self.words, self.play.sitting, self.play.threshold
         return {
             self.chat: messages(words, sitting, t),
             self.board: self._board(),
-            self.report: report(self.play.visit, sitting, t),
             self.share: share_link(words, sitting, t),
         }
 
-    def charts(self) -> View:
+    def summaries(self) -> View:
+        """What follows t when it rests."""
+        play = self.play
+        return {self.report: report(play.visit, play.sitting, play.threshold)} | self._charts()
+
+    def _charts(self) -> View:
         results, t = self.play.sitting.results, self.play.threshold
         if not results.model:
             return dict.fromkeys((self.by_item, self.by_threshold), gr.update(visible=False))
@@ -119,7 +123,7 @@ class Screen:
         named = {**self.options, **self.buttons, "box": self.box}
         return {
             **self.marks(),
-            **self.charts(),
+            **self.summaries(),
             **{named[name]: gr.update(**state) for name, state in self._controls().items()},
             self.status: self._status(),
             self.card: note(sitting.setup.pack.card),

@@ -11,7 +11,7 @@ from ...exam import IDK
 from ...models.embedded import default_embedded
 from ...texts import Message, UserError
 from ..visit import Trigger, View, Visit
-from ..widgets.basic import picked, threshold_of
+from ..widgets.basic import follow_threshold, picked
 from .browse import linked_pack, linked_place, linked_threshold
 from .play import Play, Work
 from .screen import Screen
@@ -53,8 +53,9 @@ class Wiring:
         on(screen.report.click, self._pick, [], outputs, trigger_mode="multiple")
         setup: list[Any] = [screen.packs.dropdown, screen.models.dropdown, screen.told, screen.live]
         on([c.change for c in setup], self._choose, setup, outputs, trigger_mode="always_last")
-        quick: dict[str, Any] = {"trigger_mode": "always_last", "queue": False}
-        on(screen.slider.change, self._move, [screen.slider], outputs, **quick)
+        marked = [screen.chat, screen.board, screen.share]
+        later = [screen.report, screen.by_item, screen.by_threshold]
+        follow_threshold(play.visit, screen.slider, (self._move, marked), (screen.summaries, later))
 
     def _act(
         self, trigger: Trigger, action: Callable[..., Work | None], *inputs: Any, then: str = ""
@@ -116,9 +117,6 @@ class Wiring:
         self.play.choose(Setup(pack, name, bool(told), bool(live)))
         return self.screen.whole()
 
-    async def _move(self, value: Any) -> View | None:
-        try:
-            self.play.threshold = threshold_of(value)
-        except UserError:  # A number still being typed.
-            return None
-        return self.screen.marks() | self.screen.charts()
+    def _move(self, threshold: float) -> View:
+        self.play.threshold = threshold
+        return self.screen.marks()

@@ -1,6 +1,7 @@
 """Gradio's components, set up as every tab wants them."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import gradio as gr
@@ -9,8 +10,9 @@ from markupsafe import Markup
 from ...exam import DEFAULT_THRESHOLD, MAX_THRESHOLD, check_threshold, penalty
 from ...texts import UserError, Words
 from ..markup import h
-from ..visit import Visit
+from ..visit import View, Visit
 
+_REST_SECONDS = 0.12
 _REPORT_PICKS = """
 (props.within ? element.closest(props.within) : element).addEventListener("click", ({ target }) => {
   const picked = target.closest("[data-pick]");
@@ -48,7 +50,7 @@ def download_link(visit: Visit, label: str, filename: str, make: Callable[[], by
 
 
 def threshold_slider(words: Words, value: float = DEFAULT_THRESHOLD, **options: Any) -> gr.Slider:
-    """Listen to its `change` with `trigger_mode="always_last"`, and read it with `threshold_of`."""
+    """Read its value with `threshold_of`."""
     return gr.Slider(
         0,
         MAX_THRESHOLD,
@@ -59,6 +61,37 @@ def threshold_slider(words: Words, value: float = DEFAULT_THRESHOLD, **options: 
         elem_classes="dg-threshold",
         **options,
     )
+
+
+def follow_threshold(
+    visit: Visit,
+    slider: gr.Slider,
+    marks: tuple[Callable[[float], View], Sequence[Any]],
+    charts: tuple[Callable[[], View], Sequence[Any]],
+) -> None:
+    """Wire a slider to two handlers, each given with its outputs.
+
+    The marks follow at once. The charts wait until it rests, since Plotly blocks the page to draw.
+    """
+    moves = 0
+
+    async def mark(value: Any) -> View | None:
+        nonlocal moves
+        try:
+            threshold = threshold_of(value)
+        except UserError:  # A number still being typed.
+            return None
+        moves += 1
+        return await asyncio.to_thread(marks[0], threshold)
+
+    async def draw() -> View | None:
+        seen = moves
+        await asyncio.sleep(_REST_SECONDS)
+        return await asyncio.to_thread(charts[0]) if moves == seen else None
+
+    quick: dict[str, Any] = {"queue": False, "preprocess": False}
+    marked = visit.on(slider.change, mark, [slider], marks[1], trigger_mode="always_last", **quick)
+    visit.on(marked.then, draw, [], charts[1], trigger_mode="multiple", **quick)
 
 
 def threshold_of(value: Any) -> float:
