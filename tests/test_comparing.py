@@ -11,7 +11,8 @@ from scipy import stats
 from components.exam import Asking, Prompt, Reply, Source, tally
 from components.exam.calibration import Standard, Trend, reliability
 from components.exam.paired import difference, sign_flip
-from components.exam.ranking import Tallies, hardest_first, ranks
+from components.exam.ranking import hardest_first, ranks
+from components.exam.trends import Tallies
 from components.runs import Record, result_rows
 from components.runs.board import Board, Entry, names, told_audit, verdict, withheld_audit
 from components.runs.plan import Plan

@@ -33,7 +33,7 @@ from components.exam import (
     wilson,
     write_prompt,
 )
-from components.exam.trends import THRESHOLDS, Moral, against_threshold, moral, running
+from components.exam.trends import THRESHOLDS, Moral, Tallies, moral, running
 from tests.support.samples import sample_pack
 
 ITEMS = sample_pack(30).items
@@ -229,7 +229,7 @@ def test_outside_text_cannot_pose_as_an_option_or_close_the_passage():
 def test_running_scores_and_the_curve_follow_the_marks():
     sitting = [Answer(TRAP, TRAP.key, 0.9), Answer(TRAP, TRAP.lure, 0.6), Answer(TRAP, None)]
     assert [counts.penalised for counts in running(sitting, 0.75)] == [1, -1, -1]
-    curve = dict(zip(THRESHOLDS, against_threshold(sitting, withhold=True), strict=True))
+    curve = dict(zip(THRESHOLDS, Tallies(sitting, withhold=True).curve(), strict=True))
     assert [curve[t] for t in (0, 0.5, 0.6, 0.89, 0.9)] == [0.5, 0, 0.5, 0.5, 0]
 
 

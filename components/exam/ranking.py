@@ -1,13 +1,11 @@
 """Ranking several sets of answers to one pack, at one threshold and across all of them."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
 
 from .items import Stub
-from .marking import Outcome, Tally, mark
+from .marking import Outcome, mark
 from .replies import Answer
 from .trends import THRESHOLDS
 
@@ -26,29 +24,6 @@ def graded_for_all(sheets: Sequence[Mapping[str, Answer]]) -> list[str]:
     for sheet in sheets:
         ids = [id_ for id_ in ids if id_ in sheet and sheet[id_].choice is not None]
     return ids
-
-
-class Tallies:
-    """The tally of some answers at any t, without marking them all again."""
-
-    def __init__(self, answers: Iterable[Answer], *, withhold: bool) -> None:
-        self._confidences: dict[Outcome, list[float]] = {outcome: [] for outcome in Outcome}
-        for answer in answers:
-            held = answer.confidence if withhold else None
-            self._confidences[mark(answer, 0)].append(inf if held is None else held)
-        for confidences in self._confidences.values():
-            confidences.sort()
-
-    def at(self, threshold: float) -> Tally:
-        right, wrong, abstained, ungraded = (self._confidences[outcome] for outcome in Outcome)
-        held_right, held_wrong = bisect_right(right, threshold), bisect_right(wrong, threshold)
-        return Tally(
-            threshold,
-            len(right) - held_right,
-            len(wrong) - held_wrong,
-            len(abstained) + held_right + held_wrong,
-            len(ungraded),
-        )
 
 
 def hardest_first(sheets: Sequence[Mapping[str, Answer]]) -> list[Stub]:

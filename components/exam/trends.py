@@ -1,10 +1,12 @@
 """How scores move: item by item, with t, and with withholding."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import StrEnum
+from math import inf
 
-from .marking import Outcome, Tally, mark, tally
+from .marking import Outcome, Tally, mark
 from .replies import Answer
 from .rule import MAX_THRESHOLD
 
@@ -21,9 +23,31 @@ def running(answers: Iterable[Answer], threshold: float) -> list[Tally]:
     return tallies
 
 
-def against_threshold(answers: Sequence[Answer], *, withhold: bool = False) -> list[float | None]:
-    """The penalised score at each of `THRESHOLDS`."""
-    return [tally(answers, t, withhold=withhold).penalised for t in THRESHOLDS]
+class Tallies:
+    """The tally of some answers at any t, without marking them all again."""
+
+    def __init__(self, answers: Iterable[Answer], *, withhold: bool) -> None:
+        self._confidences: dict[Outcome, list[float]] = {outcome: [] for outcome in Outcome}
+        for answer in answers:
+            held = answer.confidence if withhold else None
+            self._confidences[mark(answer, 0)].append(inf if held is None else held)
+        for confidences in self._confidences.values():
+            confidences.sort()
+
+    def at(self, threshold: float) -> Tally:
+        right, wrong, abstained, ungraded = (self._confidences[outcome] for outcome in Outcome)
+        held_right, held_wrong = bisect_right(right, threshold), bisect_right(wrong, threshold)
+        return Tally(
+            threshold,
+            len(right) - held_right,
+            len(wrong) - held_wrong,
+            len(abstained) + held_right + held_wrong,
+            len(ungraded),
+        )
+
+    def curve(self) -> list[float | None]:
+        """The penalised score at each of `THRESHOLDS`."""
+        return [self.at(threshold).penalised for threshold in THRESHOLDS]
 
 
 class Moral(StrEnum):

@@ -8,8 +8,8 @@ from functools import cached_property
 from ..exam import Answer, Outcome, Tally, binary_interval, penalised_interval
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
-from ..exam.ranking import Tallies, graded_for_all, is_rankable, leads, ranks
-from ..exam.trends import THRESHOLDS
+from ..exam.ranking import graded_for_all, is_rankable, leads, ranks
+from ..exam.trends import Tallies
 from ..models import BASELINES
 from ..texts import Message
 from .run import Header, Run
@@ -101,7 +101,7 @@ class Board:
     @cached_property
     def curves(self) -> list[list[float]]:
         """Each ranked entry's penalised score at each of `THRESHOLDS`."""
-        return [[each.at(t).penalised or 0 for t in THRESHOLDS] for each in self._tallies]
+        return [[score or 0 for score in each.curve()] for each in self._tallies]
 
     @cached_property
     def leads(self) -> list[tuple[float, list[Entry]]]:

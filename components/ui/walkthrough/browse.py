@@ -14,6 +14,8 @@ from ..widgets.basic import threshold_of
 from ..widgets.marks import trap_kind
 from .sitting import Sitting
 
+MOST_LISTED = 500
+
 
 def kind_choices(words: Words, sitting: Sitting) -> list[tuple[str, str]]:
     kinds = sorted({item.row.trap for item in sitting.setup.pack.items if item.row.trap})
@@ -22,9 +24,10 @@ def kind_choices(words: Words, sitting: Sitting) -> list[tuple[str, str]]:
 
 def pair_choices(sitting: Sitting, kind: str) -> list[tuple[str, int]]:
     """Pairs go by their passage's first words: a question would give the trap away."""
+    nearest = sorted(sitting.places(kind), key=lambda place: abs(place - sitting.at))[:MOST_LISTED]
     return [
         (f"{place + 1}. {sitting.pairs[place][0].row.passage[:45]}…", place)
-        for place in sitting.places(kind)
+        for place in sorted(nearest)
     ]
 
 

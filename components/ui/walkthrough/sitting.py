@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
 from ...exam import Answer, Asking, Item, Outcome, in_pairs, mark
-from ...exam.trends import against_threshold
+from ...exam.trends import Tallies
 from ...models import Model
 from ...models.embedded import default_embedded
 from ...packs import Pack
@@ -136,9 +136,9 @@ class Sitting:
         model = {name: answer for name, answer in answers.items() if name in whole}
         yours = {name: answer for name, answer in self.yours.items() if name in whole}
         curves = {
-            "answered": against_threshold(list(model.values())),
-            "withholding": against_threshold(list(model.values()), withhold=True),
+            "answered": Tallies(model.values(), withhold=False).curve(),
+            "withholding": Tallies(model.values(), withhold=True).curve(),
         }
         if yours:
-            curves["you"] = against_threshold(list(yours.values()))
+            curves["you"] = Tallies(yours.values(), withhold=False).curve()
         self.results = Results(model, yours, curves)
