@@ -98,9 +98,23 @@ def test_a_refused_key_stops_the_run_and_keeps_its_replies(dontguess, monkeypatc
     assert key not in err + (tmp_path / "run.jsonl").read_text()
 
 
+def test_with_no_file_the_replies_before_a_fatal_fault_are_still_marked(dontguess):
+    with ScriptedServer(in_turn(SURE_OF_A, SURE_OF_A, Fail(401))) as server:
+        code, out, err = dontguess(f"run openai/x --api-base {server.url} --concurrency 1 --json")
+    assert (code, json.loads(out)["items"]) == (2, 2)
+    assert "key" in err.splitlines()[-1]
+
+
+def test_an_export_never_replaces_a_file(dontguess, tmp_path):
+    (tmp_path / "quiz.csv").write_text("mine")
+    assert dontguess("pack export core --out quiz.csv")[0] == 2
+    assert (tmp_path / "quiz.csv").read_text() == "mine"
+
+
 @pytest.mark.parametrize(
     "line",
     [
+        "--port 8000 serve",
         *(f"run baseline/idk -t {t}" for t in ("1", "-0.1", "nan", "high")),
         *(
             f"run baseline/idk --{flag} 0"

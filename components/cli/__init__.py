@@ -37,6 +37,8 @@ def default(context: typer.Context, host: Host = None, port: Port = None) -> Non
     """See why language models bluff. With no command, open the app."""
     if context.invoked_subcommand is None:
         serve(host, port)
+    elif host or port:
+        raise UserError("app.misplaced_address")
 
 
 def main() -> None:

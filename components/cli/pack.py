@@ -69,6 +69,8 @@ def check(name: Named, as_json: AsJson = False) -> None:
 def export(name: Named, out: Out) -> None:
     """Write a pack as a table, with any wrong options that were filled in."""
     _check_out(out, Path(name))
+    if os.path.lexists(out):  # It may hold someone's own questions.
+        raise UserError("runs.exists", file=out)
     pack = open_pack(name)
     _tell(*pack.warnings)
     _write(pack, out)

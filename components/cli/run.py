@@ -12,10 +12,10 @@ from typing import Annotated
 import typer
 
 from ..exam import DEFAULT_THRESHOLD, Asking, Prompt
-from ..models import Connection, open_model
+from ..models import Connection, ModelError, open_model
 from ..packs import open_pack
 from ..packs.problems import printable
-from ..runs import DEFAULT_CONCURRENCY, Run
+from ..runs import DEFAULT_CONCURRENCY
 from ..runs.board import told_audit, withheld_audit
 from ..runs.job import SWEEP, Job
 from ..runs.run import MAX_REPEATS
@@ -82,7 +82,10 @@ def run(
         Job(opened, items, each, limit=limit, repeats=repeats, concurrency=concurrency)
         for each in (SWEEP if sweep and opened.hears_rule else [asking])
     ]
-    runs = _carry_out(jobs, out)
+    fault = _carry_out(jobs, out)
+    runs = [job.run for job in jobs if job.run and job.run.records]
+    if fault and (out or not runs):
+        raise fault
     summaries = [Summary(made, made.answers(), made.header.t) for made in runs]
     if as_json:
         printed = [summary.as_json() for summary in summaries]
@@ -93,28 +96,33 @@ def run(
             show("", items.card)
         if sweep:
             show_audit(opened.name, told_audit(runs) or withheld_audit(summaries[0].answers))
-    raise typer.Exit(exit_code(summaries))
+    # With no file to resume, the summary is all that is left of the replies before a fault.
+    raise fault or typer.Exit(exit_code(summaries))
 
 
-def _carry_out(jobs: Sequence[Job], out: Path | None) -> list[Run]:
+def _carry_out(jobs: Sequence[Job], out: Path | None) -> ModelError | None:
+    """The fault that stopped the jobs, if one did."""
     with ExitStack() as files:
         for job in jobs:
             if out:
                 file = files.enter_context(open_run_file(_path(out, job, several=len(jobs) > 1)))
                 job.resume, job.store = file.resume, file.append
         try:
-            return asyncio.run(_ask(jobs))
+            asyncio.run(_ask(jobs))
+        except ModelError as fault:
+            return fault
         except KeyboardInterrupt:
             done = sum(job.done for job in jobs)
             _tell(words("runs.stopped" if out else "runs.stopped_unsaved", count=done))
             raise typer.Exit(INTERRUPTED) from None
+    return None
 
 
 def _path(out: Path, job: Job, *, several: bool) -> Path:
     return out.parent / f"{out.stem}.t{job.asking.threshold:g}{out.suffix}" if several else out
 
 
-async def _ask(jobs: Sequence[Job]) -> list[Run]:
+async def _ask(jobs: Sequence[Job]) -> None:
     # Every file is checked before the first call is paid for.
     runs = [await job.prepare(_tell) for job in jobs]
     for warning in jobs[0].pack.warnings:
@@ -125,7 +133,6 @@ async def _ask(jobs: Sequence[Job]) -> list[Run]:
             await job.ask(made)
     finally:
         progress.cancel()
-    return runs
 
 
 async def _show_progress(jobs: Sequence[Job]) -> None:

@@ -10,7 +10,7 @@ from ..models import Model
 from ..packs import Pack
 
 MAX_REPEATS = 100
-# The model did reply. Asking until it said something gradable would flatter it.
+# The model did reply, so the call took time and had a price.
 _REPLIED = (None, Failure.EMPTY, Failure.CUT_OFF, Failure.REFUSED, Failure.UNREADABLE)
 
 

@@ -127,6 +127,11 @@ def test_a_chat_model_is_told_the_rule_stopped_asked_again_and_caught_inventing(
 
         state["reply"] = Say("ANSWER: A", delay=100)
         press(page, "Run the rest")
+        expect(page.locator("#walk-status progress")).to_be_visible()
+        type_in(page, "And now?")
+        expect(page.get_by_text("still at work")).to_be_visible()
+        expect(page.locator("#walk-box input")).to_have_value("And now?")
+        page.locator(".toast-close").first.click()
         press(page, "Stop")
         expect(page.get_by_role("button", name="Run the rest")).to_be_visible()
         expect_scores(page, None, None, 0.5, -4, 0, 0)

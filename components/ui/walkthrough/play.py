@@ -37,6 +37,9 @@ class Play:
         return self._task is not None and not self._task.done()
 
     def start(self, work: Work) -> asyncio.Task[None]:
+        if self.busy and self.running_all:
+            work.close()
+            raise UserError("walk.wait")
         self.stop()
         self.status = Message("walk.status.asking")
         self._task = asyncio.create_task(self._reporting(work))
@@ -105,6 +108,8 @@ class Play:
             return self.answer(choice)
         if not self.sitting.revealed(self.sitting.pair):
             raise UserError("walk.reveal_first")
+        if self.busy:  # Said before the box is emptied, so that the message is not lost.
+            raise UserError("walk.wait")
         return self._talk(self.sitting, self._chat_model(), text)
 
     async def ask(self, items: Sequence[Item]) -> None:
