@@ -110,11 +110,17 @@ class Visit:
             return gr.skip()
 
         async def stream(event: gr.EventData, *values: Any) -> AsyncIterator[Any]:
+            # Gradio streams each step as edits, which the browser makes in place to the last one.
+            # A table or chart that it has yet to draw would be emptied by a step that leaves it
+            # out, so those are wrapped, and no empty step follows the last.
+            silent = True
             with self._handling():
                 async with aclosing(bound(event, values)()) as views:
                     async for view in views:
-                        yield self._shown(view)
-            yield gr.skip()
+                        silent = False
+                        yield self._shown({c: _wrapped(c, v) for c, v in (view or {}).items()})
+            if silent:
+                yield gr.skip()
 
         listen = partial(gr.on, list(triggers)) if isinstance(triggers, Sequence) else triggers
         wired: Dependency = listen(
@@ -137,3 +143,8 @@ class Visit:
             yield
         except UserError as error:
             gr.Warning(html(self.words.say(error.message)), title=self.words("app.warning"))
+
+
+def _wrapped(component: Block, value: Any) -> Any:
+    bare = isinstance(component, gr.Dataframe | gr.Plot) and not isinstance(value, dict)
+    return gr.update(value=value) if bare else value
