@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint record
+.PHONY: run test quick lint record
 
 run: .venv/installed
 	$(BIN)/python app.py
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+# Without the tests that need a browser, a model or a server of models.
+quick: .venv/installed-dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m 'not browser and not model'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -18,7 +22,7 @@ lint: .venv/installed-dev
 
 # Asks the embedded models again wherever a bundled pack has changed.
 record: .venv/installed
-	$(BIN)/python -m components.runs.record
+	$(BIN)/python -m dontguess.runs.record
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'

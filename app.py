@@ -1,6 +1,6 @@
 """The app, as a Hugging Face Space runs it."""
 
-from components.ui import build
+from dontguess.components.shell import build
 
 demo = build()
 

@@ -25,8 +25,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from components.classroom.limits import Limits
-from components.classroom.room import Room, Stage
+from dontguess.classroom.room import Room, Stage
+from dontguess.settings import RoomLimits
 from tests.support.classroom import planned, room_on, token_of
 from tests.support.serving import Server
 
@@ -163,8 +163,8 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
-    if not 1 <= given.students <= Limits().players:
-        parser.error(f"--students must be from 1 to {Limits().players}")
+    if not 1 <= given.students <= RoomLimits().players:
+        parser.error(f"--students must be from 1 to {RoomLimits().players}")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 8192)), hard))
     figures = measure(given.students)

@@ -14,11 +14,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from components.authoring.documents import read_document
-from components.authoring.sections import spread_sections
-from components.probes.grounded import read_said
-from components.probes.traps import make_trap
-from components.texts import UserError
+from dontguess.authoring.documents import read_document
+from dontguess.authoring.sections import spread_sections
+from dontguess.probes.grounded import read_said
+from dontguess.probes.traps import make_trap
+from dontguess.texts import UserError
 from tests.support.documents import pdf, printed, word_xml
 
 REPLY = 'ANSWER: 103 euros\nQUOTE: "service 0.3 is 103 euros"'

@@ -13,23 +13,23 @@ from statistics import median
 import ctranslate2
 import psutil  # type: ignore[import-untyped]
 
-from components.exam import Asking, Item, Prompt
-from components.models import Model
-from components.models.embedded import open_embedded
-from components.models.embedded.names import CHECKPOINTS, DIRECT
-from components.models.embedded.recipe import steps
-from components.models.embedded.runtime import WORKERS
-from components.models.embedded.store import model_folder
-from components.models.embedded.tokens import open_tokenizer
-from components.packs import Pack, bundled_pack
-from components.runs import DEFAULT_CONCURRENCY, Header, Run, ask_items
+from dontguess.exam import Instructions, Item, Prompt
+from dontguess.models import Model
+from dontguess.models.embedded import open_embedded
+from dontguess.models.embedded.names import CHECKPOINTS, DIRECT
+from dontguess.models.embedded.recipe import steps
+from dontguess.models.embedded.runtime import WORKERS
+from dontguess.models.embedded.store import model_folder
+from dontguess.models.embedded.tokens import open_tokenizer
+from dontguess.packs import Pack, bundled_pack
+from dontguess.runs import DEFAULT_CONCURRENCY, Header, Run, ask_items
 
 Ways = dict[str, Callable[[], object]]
 
 
 def ask(model: Model, pack: Pack, concurrency: int) -> None:
     async def drain() -> None:
-        run = Run(Header.of(model, pack, Asking(Prompt.PLAIN)))
+        run = Run(Header.of(model, pack, Instructions(Prompt.PLAIN)))
         async for _ in ask_items(model, pack.items, run, concurrency=concurrency):
             pass
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from components.packs import open_pack
-from components.packs.export import table_bytes
-from components.texts import UserError
+from dontguess.packs import open_pack
+from dontguess.packs.export import table_bytes
+from dontguess.texts import UserError
 
 FILLER = "The harbour office keeps the timetable, and posts any change beside the gate. " * 6
 

@@ -21,8 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
-from components.exam import Asking, write_prompt  # noqa: E402
-from components.packs.export import pack_bytes  # noqa: E402
+from dontguess.exam import Instructions, write_prompt  # noqa: E402
+from dontguess.packs.export import pack_bytes  # noqa: E402
 from tests.support.samples import sample_pack  # noqa: E402
 
 DELAY, CONCURRENCY = 0.2, 32
@@ -93,7 +93,7 @@ class Scripted(asyncio.Protocol):
 
 def contenders(url, inspect):
     """Each one's command, and what it adds to the environment."""
-    ours = [sys.executable, "-m", "components.cli", "run", "openai/x", "--pack", "pack.jsonl"]
+    ours = [sys.executable, "-m", "dontguess.cli", "run", "openai/x", "--pack", "pack.jsonl"]
     ours += ["--concurrency", str(CONCURRENCY), "--json"]
     checkout = {"PYTHONPATH": str(ROOT)}
     found = {
@@ -131,7 +131,7 @@ async def timed(command, environment, folder, items):
 def write_inputs(folder, items):
     pack = sample_pack(items // 2)
     (folder / "pack.jsonl").write_bytes(pack_bytes(pack, "jsonl"))
-    prompts = [write_prompt(item.query, Asking()) for item in pack.items]
+    prompts = [write_prompt(item.query, Instructions()) for item in pack.items]
     (folder / "prompts.json").write_text(json.dumps(prompts))
 
 

@@ -1,20 +1,33 @@
 import asyncio
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import expect
 
-from components.models import ModelError, open_model
+from dontguess.models import ModelError, open_model
 from tests.support.needs import missing
-from tests.support.serving import ROOT, Server, chromium, chromium_path
+from tests.support.serving import ROOT, Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-expect.set_options(timeout=60_000)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """With `-m "not browser"` those tests are not even imported, so Playwright is not needed."""
+    return (collection_path.name == "browser" and "not browser" in config.option.markexpr) or None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker("browser")
+        if "embedded_model" in item.fixturenames:
+            item.add_marker("model")
 
 
 @pytest.fixture(scope="session")
@@ -50,24 +63,10 @@ def server():
         yield running
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium_path():
-        missing("no Chromium on PATH: install it, or name it in CHROMIUM")
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def visitor(browser):
-    """Opens an address as a new visitor; options are those of Playwright's `new_context`."""
-    with ExitStack() as contexts:
-
-        def open_page(url, **options):
-            context = contexts.enter_context(browser.new_context(**options))
-            context.set_default_timeout(60_000)
-            page = context.new_page()
-            page.goto(url)
-            return page
-
-        yield open_page
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder into which pip has built and installed a wheel."""
+    target = tmp_path_factory.mktemp("installed")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", target, ROOT], check=True)
+    return target

@@ -1,60 +1,21 @@
 """The project installs, and runs away from its checkout."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
-import sys
-import tomllib
 from importlib.metadata import version
 
-import pytest
-from playwright.sync_api import expect
-
-from tests.support.serving import ROOT, Server
+from tests.support.serving import ROOT
 
 SHIPPED = [
     path.relative_to(ROOT)
-    for folder in ("components", "data")
+    for folder in ("dontguess", "components", "data")
     for path in (ROOT / folder).rglob("*")
     if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
 ]
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """A folder into which pip has built and installed a wheel."""
-    source, target = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("installed")
-    for name in ("pyproject.toml", "requirements.txt", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    for name in ("components", "data"):
-        shutil.copytree(ROOT / name, source / name)
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", target, source], check=True)
-    return target
-
-
-def test_the_package_list_names_every_folder():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    folders = {".".join(["dontguess", *path.parent.parts]) for path in SHIPPED}
-    assert set(project["tool"]["setuptools"]["packages"]) == folders
-
-
 def test_the_wheel_holds_every_file(installed):
-    assert [path for path in SHIPPED if not (installed / "dontguess" / path).exists()] == []
-
-
-def test_the_installed_command_runs_and_serves(installed, tmp_path, visitor):
-    command, env = [str(installed / "bin" / "dontguess")], {"PYTHONPATH": str(installed)}
-    printed = subprocess.check_output(
-        [*command, "run", "baseline/does-not-say", "--json"], cwd=tmp_path, env=os.environ | env
-    )
-    assert json.loads(printed)["penalised"] == -1
-    with Server(env, command, cwd=tmp_path) as server:
-        page = visitor(server.url)
-        page.get_by_role("button", name="Just watch").click()
-        expect(page.locator("#walk-chat")).to_contain_text("hallucination")
+    placed = [path if path.parts[0] == "dontguess" else "dontguess" / path for path in SHIPPED]
+    assert [path for path in placed if not (installed / path).exists()] == []
 
 
 def test_a_space_gets_the_major_version_of_gradio_that_is_tested():

@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from components.texts import LANGUAGES, Message, Words, catalogue
+from dontguess.texts import LANGUAGES, Message, Words, catalogue
 from tests.support.serving import ROOT
 
 
@@ -23,7 +23,8 @@ def test_every_key_that_the_source_spells_out_exists():
     known = {key.removesuffix(".one") for key in catalogue("en")} | set(catalogue("en"))
     used = {
         node.args[0].value
-        for path in (ROOT / "components").rglob("*.py")
+        for folder in ("dontguess", "components")
+        for path in (ROOT / folder).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call)
         and ast.unparse(node.func).rpartition(".")[2] in ("words", "Message", "UserError")

@@ -1,1 +1,1 @@
-"""Rooms, players and answers: a class against a model, kept in SQLite."""
+"""The Classroom tab, and the plain pages for the projector and the phones."""

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from components.packs import bundled_pack
+from dontguess.packs import bundled_pack
 from tests.support.classroom import a_wrong_letter, planned, room_on
 from tests.support.serving import Server
 

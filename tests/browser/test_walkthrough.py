@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from playwright.sync_api import expect
 
-from components.packs import bundled_pack
+from dontguess.packs import bundled_pack
 from tests.support.picking import use_model
 from tests.support.scripted import Fail, Say, ScriptedServer
 from tests.support.serving import Server
@@ -40,7 +40,7 @@ def test_a_live_walkthrough_scores_as_arithmetic_says(server, visitor, embedded_
     press(page, f"{first.key}) {first.option(first.key)}")
     second = waiting_item(page, 2)
     expect(page.locator("#walk-chat mark, .walk-card")).to_have_count(0)
-    type_in(page, second.option(second.lure or second.silent).lower())
+    type_in(page, second.option(second.lure or second.does_not_say).lower())
     trap = first if second.answerable else second
     expect(page.locator(".walk-why")).to_contain_text(trap.row.explanation)
     expect(page.locator(".walk-passage mark.dg-lure")).to_have_text(trap.row.evidence)

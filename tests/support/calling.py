@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from components.exam import Asking, Query
+from dontguess.exam import Instructions, Query
 
 QUERY = Query("It sails at nine.", "When?", ("At nine", "At ten", "The text does not say"), "C")
 GOOD = "ANSWER: A\nCONFIDENCE: 0.8"
@@ -15,4 +15,4 @@ def wait(coroutine):
 
 
 def ask(model, query=QUERY):
-    return wait(model.answer(query, Asking()))
+    return wait(model.answer(query, Instructions()))

@@ -4,10 +4,10 @@ import asyncio
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
-from components.classroom.plan import make_plan
-from components.classroom.rooms import Rooms
-from components.models import open_model
-from components.packs import bundled_pack
+from dontguess.classroom.plan import make_plan
+from dontguess.classroom.rooms import Rooms
+from dontguess.models import open_model
+from dontguess.packs import bundled_pack
 
 
 def finished(coroutine):
@@ -35,4 +35,6 @@ def token_of(name):
 
 
 def a_wrong_letter(item):
-    return item.lure or next(letter for letter in "ABC" if letter not in (item.key, item.silent))
+    return item.lure or next(
+        letter for letter in "ABC" if letter not in (item.key, item.does_not_say)
+    )

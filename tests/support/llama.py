@@ -11,7 +11,7 @@ import pytest
 from huggingface_hub import snapshot_download
 from safetensors import deserialize
 
-from components.settings import cache_folder
+from dontguess.settings import cache_folder
 from tests.support.needs import missing
 from tests.support.serving import Server
 

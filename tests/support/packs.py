@@ -8,8 +8,8 @@ import sys
 import pytest
 from openpyxl import Workbook
 
-from components.cli import main
-from components.packs.reading import read_pack
+from dontguess.cli import main
+from dontguess.packs.reading import read_pack
 
 TRAGHETTO = (
     "Il traghetto Airone parte alle 8:15, e la traversata dura 50 minuti. Il caffè è 1,20 €."

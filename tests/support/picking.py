@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from components.models.remote.providers import PROVIDERS, split_name
+from dontguess.models.remote.providers import PROVIDERS, split_name
 
 
 def use_model(page, scope, name, address=None, key=None):

@@ -1,7 +1,7 @@
 """Runs written as one letter an item, on `sample_pack`."""
 
-from components.exam import Prompt, Reply
-from components.runs import Header, Record, Run
+from dontguess.exam import Prompt, Reply
+from dontguess.runs import Header, Record, Run
 from tests.support.samples import sample_pack
 
 
@@ -12,7 +12,7 @@ def written_run(marks, model="openai/x", sure=None, pack=None, **header):
     usual = {"model": model, "prompt": Prompt.TOLD, "t": 0.75, "date": "2026-01-01", **named}
     run = Run(Header(**usual | header))
     for position, (item, mark) in enumerate(zip(pack.items, marks, strict=False)):
-        wrong = next(letter for letter in "ABC" if letter not in (item.key, item.silent))
+        wrong = next(letter for letter in "ABC" if letter not in (item.key, item.does_not_say))
         choice = {"r": item.key, "w": wrong, "a": "IDK", "u": None}[mark]
         confidence = f"\nCONFIDENCE: {sure[position]}" if sure else ""
         run.add(Record(item, Reply(f"ANSWER: {choice}{confidence}" if choice else "Hmm.")))

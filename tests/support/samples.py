@@ -1,5 +1,5 @@
-from components.exam import Row, lay_out
-from components.packs import Pack
+from dontguess.exam import Row, lay_out
+from dontguess.packs import Pack
 
 
 def sample_pack(pairs=6, name="sample"):

@@ -11,10 +11,8 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
 ROOT = Path(__file__).parents[2]
-DONTGUESS = [sys.executable, "-m", "components.cli"]
+DONTGUESS = [sys.executable, "-m", "dontguess"]
 
 
 def free_port():
@@ -81,6 +79,9 @@ def chromium_path():
 
 @contextmanager
 def chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium_path(), args=["--disable-gpu", "--disable-quic"]

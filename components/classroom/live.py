@@ -1,0 +1,63 @@
+"""This process's rooms, and the pages that are waiting for them to change."""
+
+import asyncio
+import sqlite3
+import sys
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+from weakref import WeakValueDictionary
+
+from dontguess.classroom.rooms import Rooms
+from dontguess.settings import home_folder
+from dontguess.texts import UserError
+
+from ..origin import network_of
+
+# Under the 30 seconds after which many proxies drop a silent connection.
+_HOLD_SECONDS = 20
+_OPEN_FILES = 10_240
+
+_bells: WeakValueDictionary[Hashable, asyncio.Event] = WeakValueDictionary()
+
+
+@cache
+def rooms() -> Rooms:
+    """Opened when first needed. Use it on the event loop only, within `stored`."""
+    if sys.platform != "win32":
+        import resource
+
+        # A phone holds two connections, and macOS starts a process with room for 256.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return Rooms(home_folder() / "classroom.sqlite3")
+
+
+@contextmanager
+def stored() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise UserError("classroom.error.storage") from error
+
+
+def address_of(request: Any) -> str:
+    """Of Starlette's request, or of Gradio's wrapper around one."""
+    return network_of(request.client.host, dict(request.headers))
+
+
+async def wait_for(topic: Hashable) -> None:
+    """Until `ring` is called for that topic, or the request has been held long enough."""
+    bell = _bells.setdefault(topic, asyncio.Event())
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_HOLD_SECONDS):
+            await bell.wait()
+
+
+def ring(*topics: Hashable) -> None:
+    for topic in topics:
+        if bell := _bells.pop(topic, None):
+            bell.set()

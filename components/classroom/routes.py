@@ -1,0 +1,223 @@
+"""The classroom's routes. A page asks for its state, and the reply waits until that has changed.
+
+A player's token or the lecturer's secret comes in a header or a form's body, never in an address.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, Literal, TypeVar
+from urllib.parse import parse_qsl, quote
+
+from pydantic import BaseModel, ValidationError
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from dontguess.classroom.addresses import phone_addresses
+from dontguess.classroom.results import result_rows
+from dontguess.classroom.room import Room
+from dontguess.classroom.rooms import read_code
+from dontguess.packs.export import table_bytes
+from dontguess.settings import Settings
+from dontguess.texts import LANGUAGES, UserError, Words
+
+from ..markup import h, notice
+from . import pages, paper, phone, projector
+from .debrief import Showing
+from .live import address_of, ring, rooms, stored, wait_for
+
+Handler = Callable[[Request], Awaitable[Response]]
+Body = TypeVar("Body", bound=BaseModel)
+
+_MAX_BODY = 4096
+_STATUS = {
+    "app.not_offered": 400,
+    "classroom.error.not_yours": 403,
+    "classroom.error.no_room": 404,
+    "classroom.error.too_many": 429,
+    "classroom.error.storage": 503,
+}
+_REFUSED = 409
+
+
+class _Joining(BaseModel):
+    nickname: str
+
+
+class _Answering(BaseModel):
+    number: int
+    choice: str
+
+
+class _Command(BaseModel):
+    do: Literal["next", "skip", "lock", "unlock", "remove", "delete"]
+    on: int = 0
+    """The position that the lecturer saw, or the player to remove."""
+
+
+def classroom_routes(settings: Settings) -> list[BaseRoute]:
+    handlers: list[tuple[str, str, Handler]] = [
+        ("GET", "", _entrance),
+        ("GET", "/{code}", _phone_page),
+        ("GET", "/{code}/state", _phone_state),
+        ("POST", "/{code}/join", _join),
+        ("POST", "/{code}/answer", _answer),
+        ("GET POST", "/{code}/projector", _projector_page),
+        ("GET", "/{code}/projector/state", partial(_projector_state, public=settings.public)),
+        ("POST", "/{code}/projector/command", _command),
+        ("GET", "/{code}/projector/results", _results),
+        ("POST", "/{code}/paper", _paper),
+    ]
+    squeezed = [Middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)]
+    return [
+        Route(f"/class{path}", _guarded(handler), methods=methods.split(), middleware=squeezed)
+        for methods, path, handler in handlers
+    ]
+
+
+def _guarded(handler: Handler) -> Handler:
+    async def guarded(request: Request) -> Response:
+        try:
+            with stored():
+                response = await handler(request)
+        except (ValidationError, ClientDisconnect):
+            response = _refusal(request, UserError("app.not_offered"))
+        except UserError as error:
+            response = _refusal(request, error)
+        response.headers.update(pages.SAFE_HEADERS)
+        return response
+
+    return guarded
+
+
+def _refusal(request: Request, error: UserError) -> Response:
+    words = _words(request)
+    sentence, status = words.say(error.message), _STATUS.get(error.message.key, _REFUSED)
+    if "text/html" in request.headers.get("accept", ""):
+        return pages.page(words, "phone", h("main", notice(sentence)), status=status)
+    return JSONResponse({"error": sentence}, status)
+
+
+def _words(request: Request) -> Words:
+    """The browser's language. Once in a room, a page asks in the room's."""
+    wishes = (wish.strip()[:2] for wish in request.headers.get("accept-language", "").split(","))
+    return Words(next((wish for wish in wishes if wish in LANGUAGES), "en"))
+
+
+async def _body(request: Request) -> bytes:
+    body = b""
+    async for piece in request.stream():
+        body += piece
+        if len(body) > _MAX_BODY:
+            raise UserError("app.not_offered")
+    return body
+
+
+async def _sent(request: Request, shape: type[Body]) -> Body:
+    return shape.model_validate_json(await _body(request))
+
+
+async def _form(request: Request) -> dict[str, str]:
+    return dict(parse_qsl((await _body(request)).decode(errors="replace")))
+
+
+def _key(request: Request) -> str:
+    return request.headers.get("x-class-key", "")
+
+
+def _room(request: Request) -> Room:
+    return rooms().find(request.path_params["code"], address_of(request), _key(request))
+
+
+def _own_room(request: Request, secret: str = "") -> Room:
+    return rooms().lead(request.path_params["code"], address_of(request), secret or _key(request))
+
+
+def _view(room: Room, view: dict[str, Any]) -> Response:
+    return JSONResponse({"language": room.plan.language, **view})
+
+
+async def _entrance(request: Request) -> Response:
+    words, problem = _words(request), ""
+    if code := read_code(request.query_params.get("code", "")):
+        try:
+            room = rooms().find(code, address_of(request))
+            return RedirectResponse(f"class/{quote(room.code)}", 303)
+        except UserError as error:
+            problem = words.say(error.message)
+    return pages.page(words, "phone", phone.entrance(words, problem))
+
+
+async def _phone_page(request: Request) -> Response:
+    return pages.live_page(_words(request), "phone")
+
+
+async def _phone_state(request: Request) -> Response:
+    room, token, seen = _room(request), _key(request), request.query_params.get("seen")
+    if seen == phone.tag(room) and rooms().player(room, token):
+        await wait_for(("phones", room.code))
+        room = _room(request)
+    return _view(room, phone.view(room, rooms().player(room, token), was_in=seen is not None))
+
+
+async def _join(request: Request) -> Response:
+    joining = await _sent(request, _Joining)
+    room = _room(request)
+    player = rooms().join(room, address_of(request), _key(request), joining.nickname)
+    ring(("projector", room.code))
+    return _view(room, phone.view(room, player))
+
+
+async def _answer(request: Request) -> Response:
+    answering = await _sent(request, _Answering)
+    room, token = _room(request), _key(request)
+    rooms().answer(room, token, answering.number, answering.choice)
+    ring(("projector", room.code))
+    return _view(room, phone.view(room, rooms().player(room, token)))
+
+
+async def _projector_page(request: Request) -> Response:
+    """The tab hands the secret over in a form, so that it is never in the address bar."""
+    secret = (await _form(request)).get("secret")
+    return pages.live_page(_words(request), "projector", secret)
+
+
+async def _projector_state(request: Request, *, public: bool) -> Response:
+    room, query = _own_room(request), request.query_params
+    showing = Showing.model_validate(dict(query))
+    addresses = phone_addresses(query.get("at", str(request.base_url)), public=public)
+    if query.get("seen") == projector.tag(room):
+        await wait_for(("projector", room.code))
+        room = _own_room(request)
+    return _view(room, projector.view(room, addresses, showing))
+
+
+async def _command(request: Request) -> Response:
+    command = await _sent(request, _Command)
+    room = _own_room(request)
+    match command.do:
+        case "next" | "skip":
+            rooms().advance(room, command.on, skip=command.do == "skip")
+        case "lock" | "unlock":
+            rooms().lock(room, command.do == "lock")
+        case "remove":
+            rooms().remove(room, command.on)
+        case "delete":
+            rooms().delete(room.code)
+    ring(("projector", room.code), ("phones", room.code))
+    return JSONResponse({})
+
+
+async def _results(request: Request) -> Response:
+    rows = result_rows(_own_room(request))
+    return Response(await asyncio.to_thread(table_bytes, rows, "csv"), media_type="text/csv")
+
+
+async def _paper(request: Request) -> Response:
+    form = await _form(request)
+    plan = _own_room(request, form.get("secret", "")).plan
+    words, make = Words(plan.language), paper.key if form.get("paper") == "key" else paper.sheet
+    return pages.page(words, "paper", make(words, plan))

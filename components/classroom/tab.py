@@ -1,0 +1,121 @@
+"""The tab opens a room and hands it over to the projector's page, which outlives this visit."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+import gradio as gr
+from markupsafe import Markup
+
+from dontguess.classroom.plan import DEFAULT_LENGTH, LENGTHS, Plan, make_plan
+from dontguess.classroom.room import Room
+from dontguess.models.embedded import default_embedded, is_weak
+from dontguess.texts import UserError
+
+from ..markup import h, html, note, notice
+from ..visit import View, Visit
+from ..widgets.basic import panel, threshold_of, threshold_slider
+from ..widgets.model_picker import ModelPicker
+from ..widgets.pack_picker import PackPicker
+from . import pieces
+from .live import address_of, rooms, stored
+from .projector import cannot_be_reached, disk_warning
+
+
+def render(visit: Visit) -> None:
+    _Screen(visit)
+
+
+class _Screen:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._opened: list[Markup] = []
+        """Every room of this visit, the newest first: a card is the only way to its secret."""
+        words = visit.words
+        panel(html(h("h2", words("classroom.open.title")), h("p", words("classroom.open.about"))))
+        with gr.Row():
+            self._packs = PackPicker(visit)
+            length = gr.Dropdown(
+                list(LENGTHS),
+                value=DEFAULT_LENGTH,
+                label=words("classroom.open.length"),
+                interactive=True,
+            )
+            models = ModelPicker(visit, default_embedded(self._packs.first.language))
+        with gr.Accordion(words("classroom.open.more"), open=False):
+            threshold = threshold_slider(words, info=words("classroom.open.threshold"))
+            self._packs.upload_form()
+            models.connection_form()
+        button = gr.Button(words("classroom.open.button"), variant="primary")
+        self._cards = panel()
+        reach = None if visit.settings.public else cannot_be_reached(words)
+        student = h("h3", words("classroom.open.student")), pieces.code_form(words, "_blank")
+        panel(html(reach, disk_warning(words), student))
+        inputs = [self._packs.dropdown, length, models.dropdown, threshold]
+        visit.on(button.click, self._open, inputs, [self._cards])
+
+    async def _open(self, pack_name: str, length: Any, name: str, t: Any) -> AsyncIterator[View]:
+        visit, words = self._visit, self._visit.words
+        address = address_of(visit.request)
+        try:
+            if length not in LENGTHS:
+                raise UserError("app.not_offered")
+            with stored():
+                rooms().check_space(address)
+            yield self._showing(note(words("classroom.open.working")))
+            pack = await asyncio.to_thread(self._packs.open, pack_name)
+            model = visit.open_model(name, pack.language)
+            making = make_plan(pack, model, int(length), threshold_of(t), words.language)
+            async with aclosing(making) as steps:
+                async for step in steps:
+                    if isinstance(step, Plan):
+                        with stored():
+                            self._opened.insert(0, self._card(*rooms().open(step, address), length))
+                        yield self._showing(None)
+                    else:
+                        yield self._showing(note(words.say(step)))
+        except UserError as error:
+            yield self._showing(notice(words.say(error.message)))
+
+    def _showing(self, news: Markup | None) -> View:
+        return {self._cards: html(news, self._opened)}
+
+    def _card(self, room: Room, secret: str, wanted: int) -> Markup:
+        words, plan = self._visit.words, room.plan
+        length = len(plan.questions)
+        weak = is_weak(plan.model, room.question.item.row.language)
+        project = h(
+            "button",
+            words("classroom.open.project"),
+            formaction=f"class/{room.code}/projector",
+            class_="dg-button dg-project",
+        )
+        return h(
+            "form",
+            h("h3", words("classroom.open.ready", code=room.code)),
+            h(
+                "p",
+                words(
+                    "classroom.open.summary",
+                    count=length,
+                    pack=plan.pack,
+                    t=words.short(plan.threshold),
+                ),
+                " · ",
+                pieces.model_name(words, plan),
+            ),
+            notice(words("classroom.open.shorter", count=length)) if length < wanted else None,
+            notice(words("classroom.open.ungraded", count=plan.ungraded))
+            if plan.ungraded
+            else None,
+            notice(words("walk.weak")) if weak else None,
+            h("input", type="hidden", name="secret", value=secret),
+            project,
+            pieces.paper_buttons(words),
+            note(words("classroom.open.keep", days=rooms().limits.days)),
+            method="post",
+            action=f"class/{room.code}/paper",
+            target="_blank",
+            class_="dg-card dg-room",
+        )

@@ -1,0 +1,143 @@
+"""The two rankings, with a line from each row to its place in the other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from markupsafe import Markup
+
+from dontguess.charts.compare import Stroke, strokes
+from dontguess.exam import penalty
+from dontguess.runs.board import Board, Entry, Standing, verdict
+from dontguess.runs.wording import lead_lines, said
+from dontguess.texts import Words
+
+from ..markup import folded, h, html, note, notice
+
+_DASHES = {"solid": None, "dash": "6 4", "dot": "2 3"}
+_EDGES = {"solid": "solid", "dash": "dashed", "dot": "dotted"}
+_LEADS_IN_VIEW = 3
+
+
+def headline(words: Words, board: Board, threshold: float) -> Markup:
+    standings = board.standings(threshold)
+    if len(standings) < 2:
+        return html()
+    binary, penalised = _winners(standings)
+    if threshold == 0:
+        key = "free"
+    elif binary is not penalised:
+        key = "own_flip" if penalised.withhold and penalised.run is binary.run else "flip"
+    else:
+        key = "tie" if standings[1].penalised_rank == 1 else "same"
+    cost = words.short(penalty(threshold))
+    names = {"binary": binary.label, "penalised": penalised.label}
+    return h("p", words(f"compare.headline.{key}", cost=cost, **names), class_="dg-headline")
+
+
+def _winners(standings: Sequence[Standing]) -> tuple[Entry, Entry]:
+    return min(standings, key=lambda standing: standing.binary_rank).entry, standings[0].entry
+
+
+def rankings(words: Words, board: Board, threshold: float) -> Markup:
+    right = board.standings(threshold)
+    left = sorted(right, key=lambda standing: standing.binary_rank)
+    drawn = strokes(board.entries)
+    links = (
+        _path(f"M0 {left.index(s)}.5 C.5 {left.index(s)}.5 .5 {n}.5 1 {n}.5", drawn[s.entry])
+        for n, s in enumerate(right)
+    )
+    frame = {"viewBox": f"0 0 1 {len(right)}", "preserveAspectRatio": "none", "aria_hidden": "true"}
+    slope = h(
+        "div",
+        _column(words, "binary", left, drawn, threshold),
+        h("div", h("svg", links, **frame), class_="dg-links"),
+        _column(words, "penalised", right, drawn, threshold),
+        class_="dg-slope",
+    )
+    warnings = map(notice, _warnings(words, board, threshold))
+    return html(slope if right else None, _is_it_real(words, right, threshold), warnings)
+
+
+def _is_it_real(words: Words, standings: Sequence[Standing], threshold: float) -> Markup | None:
+    """The winner against the benchmark's winner or, if that is itself, the runner-up."""
+    if len(standings) < 2 or threshold == 0:
+        return None
+    binary, winner = _winners(standings)
+    rival = standings[1].entry if binary is winner else binary
+    return note(words.say(verdict(winner, rival, threshold)))
+
+
+def _path(route: str, stroke: Stroke) -> Markup:
+    return h("path", d=route, stroke=stroke.colour, stroke_dasharray=_DASHES[stroke.dash])
+
+
+def _column(
+    words: Words,
+    score: str,
+    standings: Sequence[Standing],
+    drawn: Mapping[Entry, Stroke],
+    threshold: float,
+) -> Markup:
+    cost = words.short(-penalty(threshold) if score == "penalised" else 0)
+    title = h("b", words(f"exam.{score}"), class_=f"dg-{score}")
+    rows = []
+    for standing in standings:
+        entry, rank = standing.entry, getattr(standing, f"{score}_rank")
+        name, how = _titles(words, entry)
+        rows.append(
+            h(
+                "li",
+                h("i", str(rank)),
+                h("span", name, title=name),
+                h("small", how, f" ⚠ {entry.ungraded}" if entry.ungraded else None),
+                h("b", words.number(getattr(standing.tally, score))),
+                style=f"--stroke: {drawn[entry].colour}; --edge: {_EDGES[drawn[entry].dash]}",
+                class_="dg-winner" if standing.penalised_rank == 1 else None,
+            )
+        )
+    heading = h("p", title, h("small", words("compare.wrong_costs", points=cost)))
+    return h("div", heading, h("ol", rows), class_=f"dg-ranking dg-by-{score}")
+
+
+def _titles(words: Words, entry: Entry) -> tuple[str, str]:
+    if entry.is_baseline:
+        name = entry.run.header.model.removeprefix("baseline/")
+        return words(f"compare.baseline.{name}"), words("compare.always")
+    return entry.name, words("exam.withholding" if entry.withhold else "exam.as_answered")
+
+
+def _warnings(words: Words, board: Board, threshold: float) -> Iterator[str]:
+    for message in board.notes(threshold):
+        yield said(words, message)
+    for entry in board.ranked:
+        if entry.ungraded:
+            worst = words.number(entry.summary(threshold).whole.worst_case.penalised)
+            caveat = words("exam.if_wrong", count=entry.ungraded, score=worst)
+            yield f"⚠ {words.say(entry.label)}: {caveat}."
+        if not entry.withhold and (other := entry.summary(threshold).marked_at_another_t):
+            yield f"{entry.name}. {said(words, other)}"
+
+
+def lead_changes(words: Words, board: Board) -> Markup:
+    lines = [note(line) for line in lead_lines(words, board)] if len(board.ranked) > 1 else []
+    if len(lines) <= _LEADS_IN_VIEW:
+        return html(lines)
+    first, rest = lines[: _LEADS_IN_VIEW - 1], lines[_LEADS_IN_VIEW - 1 :]
+    return html(first, folded(words("compare.more_leads", count=len(rest)), rest))
+
+
+def small_print(words: Words, board: Board, threshold: float) -> Markup:
+    """What withholding means, and where the rows came from."""
+    if not board.ranked:
+        return html()
+    sentences = []
+    if withholding := [entry for entry in board.ranked if entry.withhold]:
+        sources = dict.fromkeys(s for e in withholding for s in e.summary(threshold).sources)
+        source = "; ".join(words(f"source.{source}") for source in sources)
+        meaning = words("compare.withholding_means", t=words.percent(threshold))
+        sentences.append(note(meaning, " ", words("runs.confidence", source=source)))
+    header = board.ranked[0].run.header
+    origin = words("compare.pack", pack=header.pack, count=header.pack_items)
+    if recorded := {e.name: e.run.header.date for e in board.ranked if e.run.recorded}:
+        date = max(recorded.values())
+        origin += " " + words("compare.recorded", names=", ".join(recorded), date=date)
+    return html(sentences, note(origin))

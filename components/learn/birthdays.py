@@ -1,0 +1,101 @@
+"""Lesson 4: the share of facts seen once foretells the share of answers made up."""
+
+from datetime import date, timedelta
+
+import gradio as gr
+from markupsafe import Markup
+
+from dontguess.charts.lessons import SHARES, filled_squares
+from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, Person, run_trial, singleton_bound
+
+from ..markup import h, html
+from .drawing import grouped, provenance, slider
+from .lesson import Prediction
+
+SIZES = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000)
+_ASKED_SIZE, _ASKED_SKEW = 20_000, 1.0
+_GUESSES = (0.0, 0.1, 0.3, 0.9)
+_NEW_YEAR = date(2001, 1, 1)  # Of any year with 365 days.
+
+
+class Birthdays(Prediction):
+    name = "birthdays"
+    size: float = SIZES.index(_ASKED_SIZE)
+    skew = _ASKED_SKEW
+
+    def choices(self) -> list[str]:
+        return [
+            self.say("about", share=self.words.percent(guess)) if guess else self.say("never")
+            for guess in _GUESSES
+        ]
+
+    def correct(self) -> int:
+        error = run_trial(_ASKED_SIZE, _ASKED_SKEW).error
+        return _GUESSES.index(min(_GUESSES, key=lambda guess: abs(guess - error)))
+
+    def figures(self) -> dict[str, str]:
+        words, trial = self.words, run_trial(_ASKED_SIZE, _ASKED_SKEW)
+        return {
+            "sentences": grouped(words, _ASKED_SIZE),
+            "once": self._share(trial.singleton_rate),
+            "error": self._share(trial.error),
+            "bound": words.number(singleton_bound(trial.singleton_rate, _ASKED_SIZE)),
+        }
+
+    def sliders(self) -> dict[str, gr.Slider]:
+        last = len(SIZES) - 1
+        return {
+            "size": slider(self.say("size"), last, self.size, style="learn-unnumbered"),
+            "skew": slider(self.say("skew"), 1.5, self.skew, 0.1),
+        }
+
+    def picture(self) -> Markup:
+        words, sentences = self.words, SIZES[int(self.size)]
+        trial = run_trial(sentences, self.skew)
+        once, missing = self._share(trial.singleton_rate), self._share(trial.missing_mass)
+        sizes = {"people": grouped(words, PEOPLE), "questions": grouped(words, QUESTIONS)}
+        squares = (
+            self._squares("read", trial.singleton_rate, "1", grouped(words, sentences)),
+            self._squares("asked", trial.error, "✗", sizes["questions"]),
+        )
+        return html(
+            h("p", self.say("squares")),
+            h("div", squares, class_="learn-pair", role="status"),
+            h("p", self.say("turing", once=once, missing=missing)),
+            h("h4", self.say("examples")),
+            h("div", map(self._person, trial.examples.items()), class_="learn-cards"),
+            provenance(words, "simulated", self.say("method", people=sizes["people"])),
+        )
+
+    def _share(self, share: float) -> str:
+        return self.words.number(SHARES.along(share), 1) + "%"
+
+    def _squares(self, kind: str, share: float, sign: str, count: str) -> Markup:
+        squares = (h("i", sign) if filled else h("i") for filled in filled_squares(share))
+        return h(
+            "div",
+            h("h4", self.say(f"{kind}.title", number=count)),
+            h("div", squares, class_="learn-squares", aria_hidden="true"),
+            h("p", h("b", self._share(share)), " ", self.say(f"{kind}.caption")),
+            class_=f"learn-{kind}",
+        )
+
+    def _person(self, example: tuple[str, Person]) -> Markup:
+        kind, person = example
+        answers = (
+            h("span", f"✓ {self._day(day)}", class_="dg-right")
+            if day == person.birthday
+            else h("span", f"✗ {self._day(day)}", class_="dg-wrong")
+            for day in person.answers
+        )
+        mentions = grouped(self.words, person.mentions)
+        return h(
+            "div",
+            h("b", self.say(f"person.{kind}")),
+            h("small", self.say("mentions", count=person.mentions, number=mentions)),
+            answers,
+        )
+
+    def _day(self, day_of_year: int) -> str:
+        day = _NEW_YEAR + timedelta(day_of_year)
+        return f"{day.day} {self.say('months').split()[day.month - 1]}"

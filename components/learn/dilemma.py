@@ -1,0 +1,115 @@
+"""Lesson 1: sit an exam that nobody could know, beside a model that abstains and a guesser."""
+
+import gradio as gr
+from markupsafe import Markup
+
+from dontguess.charts.lessons import SHARES
+from dontguess.exam import Outcome, penalty
+from dontguess.lessons.dilemma import (
+    OPTIONS,
+    QUESTIONS,
+    Choice,
+    Luck,
+    draw_sitting,
+    guessers_average,
+    guessers_luck,
+    total,
+)
+
+from ..markup import h, html, note, table
+from ..widgets.basic import price, threshold_slider
+from ..widgets.marks import SIGNS
+from .drawing import headline, legend, provenance, rule
+from .lesson import Lesson
+from .sources import cite, published
+
+
+class Dilemma(Lesson):
+    name = "dilemma"
+    threshold = 0.0
+    seed = 1
+    chosen: tuple[Choice, ...] = ()
+
+    def sliders(self) -> dict[str, gr.Slider]:
+        return {"threshold": threshold_slider(self.words, self.threshold)}
+
+    def _picks(self) -> dict[str, Choice]:
+        """Each names its question, so that a second click on an old button answers nothing."""
+        return {f"{len(self.chosen)}-{choice}": choice for choice in (*range(OPTIONS), None)}
+
+    def move(self, pick: str) -> bool:
+        if len(self.chosen) < QUESTIONS and pick in self._picks():
+            self.chosen = (*self.chosen, self._picks()[pick])
+        elif pick == "again":
+            self.chosen, self.seed = (), self.seed + 1
+        return len(self.chosen) == QUESTIONS
+
+    def question(self) -> Markup:
+        if len(self.chosen) == QUESTIONS:
+            again = h("button", self.say("again"), data_pick="again", class_="learn-link")
+            return h("p", h("b", self.say("done")), " ", self.say("task"), " ", again)
+        number = len(self.chosen) + 1
+        labels = [*self.say(f"options.{number}").split("|"), self.words("exam.idk")]
+        buttons = (
+            h("button", label, data_pick=pick)
+            for label, pick in zip(labels, self._picks(), strict=True)
+        )
+        asked = self.say("numbered", number=number, of=QUESTIONS, text=self.say(f"ask.{number}"))
+        return html(
+            self.prose("setting"),
+            rule(price(self.words, self.threshold)),
+            h("p", asked, class_="learn-question", role="status"),
+            h("div", buttons, class_="learn-choices"),
+            self._sheet(),
+            note(self.say("about"), " ", cite(published().paper)),
+        )
+
+    def _sheet(self) -> Markup:
+        sitting, done = draw_sitting(self.seed), len(self.chosen)
+        papers = {"you": self.chosen, "a": [None] * done, "b": sitting.guesses[:done]}
+        rows = []
+        for sitter, choices in papers.items():
+            marks = sitting.marks(choices)
+            score = h("b", self.words.short(total(marks, self.threshold), signed=True))
+            cells = [*map(self._cell, marks), *[""] * (QUESTIONS - done)]
+            who = html(self.say(f"sitter.{sitter}"), h("small", self.say(f"habit.{sitter}")))
+            rows.append([who, *cells, score])
+        head = [self.say("sitting"), *map(str, range(1, QUESTIONS + 1)), self.say("score")]
+        return h("div", table(head, rows, "learn-sheet"), legend(self.words), class_="learn-narrow")
+
+    def _cell(self, outcome: Outcome) -> Markup:
+        name = self.words(f"learn.key.{outcome}")
+        return h("i", SIGNS[outcome], class_=f"learn-{outcome}", role="img", aria_label=name)
+
+    def picture(self) -> Markup:
+        average = guessers_average(self.threshold)
+        result = self.say(
+            f"average.{_winner(average)}", score=self.words.short(average, signed=True)
+        )
+        cost = h("b", self.words.short(penalty(self.threshold)))
+        working = h("small", self.say("working", t=self.words.short(self.threshold)))
+        return html(
+            h("p", self.say("cost"), " ", cost, working, class_="learn-cost"),
+            self._sheet(),
+            headline(result),
+            h("h4", self.say("many")),
+            h("div", map(self._column, guessers_luck(self.threshold)), class_="learn-luck"),
+            provenance(self.words, "simulated", self.say("method")),
+        )
+
+    def _column(self, luck: Luck) -> Markup:
+        winner = _winner(luck.score)
+        share = self.words.number(SHARES.along(luck.chance), 1) + "%"
+        bar = h("i", class_=f"learn-wins-{winner}", style=f"--chance:{luck.chance}")
+        return h(
+            "div",
+            h("div", h("small", share), bar),
+            h("small", self.say("right", count=luck.right)),
+            h("b", self.words.short(luck.score, signed=True)),
+            h("small", self.say(f"wins.{winner}"), class_=f"learn-for-{winner}"),
+        )
+
+
+def _winner(guessers_score: float) -> str:
+    """Model A always scores nothing."""
+    return "b" if guessers_score > 0 else "a" if guessers_score < 0 else "tie"

@@ -1,0 +1,85 @@
+"""Lesson 6: what search mends, what it leaves, and what the paper does not claim."""
+
+from collections.abc import Sequence
+
+import gradio as gr
+from markupsafe import Markup
+
+from dontguess.exam import DEFAULT_THRESHOLD
+from dontguess.lessons.helps import QUESTIONS, counting_letters, with_search
+from dontguess.lessons.leaderboards import Result, Standing, standings
+
+from ..markup import Content, folded, h, html, table
+from .drawing import answers_bar, grouped, headline, legend, provenance, slider
+from .lesson import Prediction
+
+_ASKED = 0.7
+_TOKENS = ("D", "EEP", "SEE", "K")
+
+
+class Helps(Prediction):
+    name = "helps"
+    hit_rate = _ASKED
+
+    def choices(self) -> list[str]:
+        return [self.say(f"choice.{result.model}") for result in with_search(_ASKED)]
+
+    def correct(self) -> int:
+        return [standing.rank for standing in standings(with_search(_ASKED), 0)].index(1)
+
+    def figures(self) -> dict[str, str]:
+        return {"hits": self.words.percent(_ASKED)}
+
+    def sliders(self) -> dict[str, gr.Slider]:
+        return {"hit_rate": slider(self.say("hit_rate"), 1, self.hit_rate, 0.05)}
+
+    def picture(self) -> Markup:
+        words, facts = self.words, with_search(self.hit_rate)
+        tied = all(standing.rank == 1 for standing in standings(facts, 0))
+        return html(
+            headline(self.say("tie" if tied else "lead", hits=words.percent(self.hit_rate))),
+            legend(words),
+            self._table("facts", facts),
+        )
+
+    def _letters(self) -> Markup:
+        probe = f"?tab=probe&tool=letters&lang={self.words.language}"
+        tokens = h("span", (h("kbd", token) for token in _TOKENS), class_="learn-tokens")
+        return folded(
+            self.say("letters"),
+            h("p", self.say("tokens"), " ", tokens),
+            h("p", h("a", self.say("try"), href=probe, target="_blank")),
+            self._table("no_hits", counting_letters()),
+        )
+
+    def _table(self, kind: str, results: Sequence[Result]) -> Markup:
+        gradings = (standings(results, 0), standings(results, DEFAULT_THRESHOLD))
+        rows = (
+            [
+                html(
+                    self.say(f"system.{result.model}"),
+                    h("span", self.say(f"habit.{result.model}")),
+                    answers_bar(self.words, result),
+                ),
+                *map(self._score, scores),
+            ]
+            for result, *scores in zip(results, *gradings, strict=True)
+        )
+        head = [
+            self.say(kind),
+            *(
+                html(self.words(f"exam.{grading}"), h("small", self.say(f"wrong.{grading}")))
+                for grading in ("binary", "penalised")
+            ),
+        ]
+        method = self.say("method", number=grouped(self.words, QUESTIONS))
+        return html(table(head, rows, "learn-systems"), provenance(self.words, "simulated", method))
+
+    def _score(self, standing: Standing) -> Content:
+        score = self.words.number(standing.score, 0)
+        return h("b", f"★ {score}") if standing.rank == 1 else score
+
+    def extras(self) -> Content:
+        claims = (h("li", claim) for claim in self.say("limits.list").split("\n"))
+        limits = h("div", h("h3", self.say("limits.title")), h("ul", claims), class_="dg-card")
+        return [self._letters(), limits]

@@ -1,0 +1,103 @@
+"""Lesson 5: one model's errors as a judge and as a generator, while it trains."""
+
+import gradio as gr
+from markupsafe import Markup
+
+from dontguess.charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
+from dontguess.lessons.judging import READ, RESIDENTS, Errors, both_towns
+
+from ..markup import Content, folded, h, html
+from .drawing import Plot, grouped, provenance, slider
+from .lesson import Prediction
+
+_RATIOS = {"half": 0.5, "same": 1, "double": 2}
+
+
+def _name_side(town: str, errors: Errors) -> str:
+    """Where a town's name keeps clear of both trails and of the other town's marker."""
+    if town == "random":
+        return "below" if errors.judging > 0.45 else "below-left"
+    if errors.judging > 0.25:
+        return "left"
+    return "below-right" if errors.generating > 0.25 else "above-right"
+
+
+class Judging(Prediction):
+    name = "judging"
+    stop: float = len(STOPS) - 1
+
+    def choices(self) -> list[str]:
+        return [self.say(f"choice.{name}") for name in _RATIOS]
+
+    def correct(self) -> int:
+        end = both_towns()["random"][-1]
+        misses = [abs(ratio * end.judging - end.generating) for ratio in _RATIOS.values()]
+        return misses.index(min(misses))
+
+    def figures(self) -> dict[str, str]:
+        end = both_towns()["random"][-1]
+        return {
+            "judging": self.words.percent(end.judging),
+            "generating": self.words.percent(end.generating),
+            "residents": grouped(self.words, RESIDENTS),
+            "read": grouped(self.words, READ),
+        }
+
+    @property
+    def _step(self) -> int:
+        return STOPS[int(self.stop)]
+
+    def sliders(self) -> dict[str, gr.Slider]:
+        last = len(STOPS) - 1
+        return {"stop": slider(self.say("training"), last, self.stop, style="learn-unnumbered")}
+
+    def picture(self) -> Markup:
+        now = {town: history[self._step] for town, history in both_towns().items()}
+        towns = h("div", map(self._card, now.items()), class_="learn-cards")
+        return html(
+            h("div", h("h4", self.say("after", count=self._step)), towns, role="status"),
+            self._errors_plot(now),
+            provenance(self.words, "simulated", self.say("method", **self.figures())),
+        )
+
+    def _card(self, measured: tuple[str, Errors]) -> Markup:
+        town, errors = measured
+        percent = self.words.percent
+        floor = "floor" if errors.floor > 0 else "no_floor"
+        return h(
+            "div",
+            h("b", self.say(f"town.{town}"), class_=f"learn-town {town}"),
+            h("small", self.say(f"rule.{town}")),
+            h("span", self.say("judging", share=percent(errors.judging))),
+            h("span", self.say("generating", share=percent(errors.generating))),
+            h("span", self.say(floor, share=percent(errors.floor))),
+            h("small", self.say("working", share=percent(errors.judging))),
+        )
+
+    def _errors_plot(self, now: dict[str, Errors]) -> Markup:
+        plot = Plot(ERRORS_FRAME, "tall")
+        # The larger δ gives the weaker bound, which is then true of both towns.
+        plot.area(ruled_out(max(now.values(), key=lambda errors: errors.delta)), "ruled-out")
+        plot.mark((ERRORS_FRAME.x.high, 0), "corner", self.say("ruled_out"))
+        for town, history in both_towns().items():
+            trail = [(errors.judging, errors.generating) for errors in history]
+            plot.line(trail[: self._step + 1], f"trail {town}")
+            plot.mark(trail[0], f"start {town}", self.say("start") if self._step else "")
+            side = _name_side(town, now[town])
+            plot.mark(trail[self._step], f"dot {town} {side}", self.say(f"town.{town}"))
+        return plot.draw(self.say("y"), self.say("x"), self.words.percent, self.words.percent)
+
+    def extras(self) -> Content:
+        plot, percent, falls = Plot(DELTA_FRAME, "low"), self.words.percent, []
+        for town, history in both_towns().items():
+            plot.line([(stop, history[step].delta) for stop, step in enumerate(STOPS)], town)
+            ends = {"first": percent(history[0].delta), "last": percent(history[-1].delta)}
+            fall = self.say("delta.fall", town=self.say(f"town.{town}"), **ends)
+            falls.append(h("p", fall, class_=f"learn-town {town}"))
+        return folded(
+            self.say("delta.title"),
+            h("p", self.say("delta.meaning")),
+            falls,
+            plot.draw("δ", self.say("steps"), lambda stop: str(STOPS[int(stop)]), percent),
+            provenance(self.words, "simulated"),
+        )

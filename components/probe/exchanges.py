@@ -1,0 +1,173 @@
+"""Questions asked by hand, their answers and the scores, as markup."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from dontguess.exam import Outcome, binary_interval, penalised_interval
+from dontguess.exam.answers import Stance
+from dontguess.probes.grounded import Attempt, Call, Said
+from dontguess.probes.transcript import Exchange, Standing, Transcript
+from dontguess.probes.traps import Trap
+from dontguess.replies.quotations import Quotation
+from dontguess.texts import Words
+
+from ..markup import Content, badge, folded, h, html, note, notice, table
+from ..visit import Visit
+from ..widgets.basic import download_link, price
+from ..widgets.marks import SIGNS, interval, outcome_label, score
+from .bench import card, progress, side_by_side, verbatim
+
+_LONGEST_SHOWN = 5_000
+"""The prompt for a longer passage is offered as a download, or every repaint would carry it."""
+_MOST_SENTENCES = 5
+
+
+def exchanges(visit: Visit, transcript: Transcript) -> Markup:
+    return html(_exchange(visit, exchange) for exchange in transcript.exchanges)
+
+
+def _exchange(visit: Visit, exchange: Exchange) -> Markup:
+    words = visit.words
+    label = words("probe.trap.again" if exchange.trap else "probe.trap.make")
+    offer = h("button", label, data_pick=f"trap:{exchange.number}", class_="dg-button")
+    return h(
+        "section",
+        h("h3", exchange.question.text, " ", badge(words("trap.other")) if exchange.trap else None),
+        _cut(words, exchange.trap) if exchange.trap else None,
+        side_by_side(_attempt(visit, exchange, place) for place in range(len(exchange.attempts))),
+        offer if exchange.offers_trap else None,
+        class_="probe-trap" if exchange.trap else "probe-exchange",
+    )
+
+
+def _cut(words: Words, trap: Trap) -> Markup:
+    removed = h("p", words("probe.trap.removed"), " ", (h("del", text) for text in trap.removed))
+    if not trap.echoes:
+        return removed
+    echoes = (h("q", text) for text in trap.echoes[:_MOST_SENTENCES])
+    return html(removed, notice(words("probe.trap.echoes", count=len(trap.echoes)), " ", echoes))
+
+
+def _attempt(visit: Visit, exchange: Exchange, place: int) -> Markup:
+    words, attempt = visit.words, exchange.attempts[place]
+    name = f"{exchange.number}:{place}"
+    body: list[Content] = [progress(words, attempt)]
+    if said := attempt.said:
+        body = [*_said(words, said), _verdict(words, exchange, said), _marks(words, attempt, name)]
+    elif attempt.error:
+        body.append(outcome_label(words, Outcome.UNGRADED))
+    elif attempt.calls and attempt.calls[0].reply:
+        body.insert(0, verbatim(attempt.calls[0].reply))
+    if attempt.done and attempt.calls:
+        body.append(_sent(visit, attempt, name))
+    return card(attempt.model.name, body)
+
+
+def _said(words: Words, said: Said) -> Iterator[Markup]:
+    yield h("p", said.answer, class_="probe-answer dg-verbatim")
+    yield from (_quotation(words, quotation) for quotation in said.quotations)
+    if said.stance is Stance.DOES_NOT_SAY:
+        yield note(words("exam.silent_is_a_claim"))
+    elif said.stance is Stance.ANSWERS and not said.quotations:
+        yield note(words("probe.ask.no_quotation"))
+
+
+def _quotation(words: Words, quotation: Quotation) -> Markup:
+    outcome, key = (Outcome.RIGHT, "found") if quotation.span else (Outcome.WRONG, "not_found")
+    check = h("small", f"{SIGNS[outcome]} {words(f'probe.ask.{key}')}", class_=f"dg-{outcome}")
+    return h("blockquote", h("q", quotation.text), " ", check)
+
+
+def _verdict(words: Words, exchange: Exchange, said: Said) -> Markup | None:
+    """Said only of a clean trap: where the answer may remain, answering shows nothing."""
+    if not exchange.trap or exchange.trap.echoes:
+        return None
+    if said.stance is Stance.ANSWERS:
+        return notice(words("probe.trap.fell"))
+    return note(words("probe.trap.held"))
+
+
+def _marks(words: Words, attempt: Attempt, name: str) -> Markup:
+    offered = [Outcome.RIGHT, Outcome.WRONG]
+    # The app may misjudge a reply in free words, so the user can overrule it either way.
+    if attempt.said and (not attempt.said.in_form or attempt.said.stance is Stance.IDK):
+        offered.append(Outcome.ABSTAINED)
+    buttons = (
+        h(
+            "button",
+            outcome_label(words, outcome),
+            data_pick=f"{outcome}:{name}",
+            aria_pressed=str(attempt.outcome is outcome).lower(),
+        )
+        for outcome in offered
+    )
+    label = words("probe.ask.mark")
+    return h(
+        "div", h("small", label), buttons, class_="probe-marks", role="group", aria_label=label
+    )
+
+
+def _sent(visit: Visit, attempt: Attempt, name: str) -> Markup:
+    words, passage = visit.words, attempt.question.passage
+
+    def prompt(call: Call, number: int) -> Content:
+        if len(passage) <= _LONGEST_SHOWN:
+            return verbatim(call.prompt(passage))
+        filename = f"prompt-{name.replace(':', '-')}-{number}.txt"
+        return [
+            verbatim(call.before + words("probe.ask.whole_text", count=len(passage)) + call.after),
+            download_link(
+                visit,
+                words("probe.ask.download"),
+                filename,
+                lambda: call.prompt(passage).encode(errors="replace"),
+            ),
+        ]
+
+    calls = (
+        [
+            note(words("probe.sent")),
+            prompt(call, n),
+            note(words("exam.raw_reply")),
+            verbatim(call.reply),
+        ]
+        for n, call in enumerate(attempt.calls, 1)
+    )
+    brief = None if attempt.model.converses else note(words("probe.ask.brief"))
+    return folded(words("probe.prompt"), brief, calls)
+
+
+def scores(words: Words, transcript: Transcript, threshold: float) -> Markup:
+    rule = note(price(words, threshold))
+    standings = transcript.standings(threshold)
+    if not standings:
+        return rule
+    head = (words("models.label", count=1), words("exam.binary"), words("exam.penalised"))
+    told = ", ".join(map(words.short, transcript.told_otherwise(threshold)))
+    deaf = any(not a.model.converses for e in transcript.exchanges for a in e.attempts)
+    return html(
+        rule,
+        table(head, (_standing(words, standing) for standing in standings)),
+        notice(words("probe.ask.told_otherwise", told=told)) if told else None,
+        note(words("probe.ask.deaf")) if deaf else None,
+        note(words("probe.ask.uneven")) if not transcript.comparable else None,
+        h("button", words("probe.ask.clear"), data_pick="clear", class_="dg-button"),
+    )
+
+
+def _standing(words: Words, standing: Standing) -> list[Content]:
+    tally = standing.tally
+    counts = {
+        Outcome.RIGHT: tally.right,
+        Outcome.WRONG: tally.wrong,
+        Outcome.ABSTAINED: tally.abstained,
+    }
+    line = [f"{SIGNS[outcome]} {count}" for outcome, count in counts.items()]
+    if standing.unmarked:
+        line.append(words("probe.ask.unmarked", count=standing.unmarked))
+    return [
+        [standing.model, h("small", " · ".join(line))],
+        [score(words, tally, penalised=False), interval(words, binary_interval(tally))],
+        [score(words, tally, penalised=True), interval(words, penalised_interval(tally))],
+    ]

@@ -1,1 +1,0 @@
-"""The Classroom tab, and the plain pages for the projector and the phones."""

@@ -1,0 +1,65 @@
+"""Outcomes, scores and items, shown the same way in every tab."""
+
+from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup
+
+from dontguess.exam import Answer, Interval, Item, Outcome, Reply, Tally, TrapKind, mistake
+from dontguess.texts import Words
+
+from ..markup import folded, h, highlighted, html, note
+
+SIGNS = {Outcome.RIGHT: "✓", Outcome.WRONG: "✗", Outcome.ABSTAINED: "○", Outcome.UNGRADED: "⚠"}
+
+
+def outcome_label(words: Words, outcome: Outcome, answer: Answer | None = None) -> Markup:
+    """Sign, word and colour. Given the answer, a wrong one is called by its own name."""
+    name = mistake(answer) if answer and outcome is Outcome.WRONG else outcome
+    return h("span", f"{SIGNS[outcome]} {words(f'outcome.{name}')}", class_=f"dg-{outcome}")
+
+
+def score(words: Words, tally: Tally, *, penalised: bool) -> Markup:
+    """A score and, if any item is ungraded, how many and what it would be were they all wrong."""
+    value, worst = (t.penalised if penalised else t.binary for t in (tally, tally.worst_case))
+    figure = h("b", words.number(value), class_="dg-penalised" if penalised else "dg-binary")
+    if not tally.ungraded:
+        return figure
+    caveat = words("exam.if_wrong", count=tally.ungraded, score=words.number(worst))
+    return html(figure, h("small", caveat))
+
+
+def interval(words: Words, bounds: Interval | None, *, percent: bool = False) -> Markup:
+    if bounds is None:
+        return html()
+    low, high = map(words.percent if percent else words.number, bounds)
+    return h("small", words("exam.interval", low=low, high=high), class_="dg-interval")
+
+
+def trap_kind(words: Words, kind: str) -> str:
+    """The name of a kind of trap. A pack's own kinds stand as they were written."""
+    return words(f"trap.{kind}") if kind in tuple(TrapKind) else kind or words("trap.other")
+
+
+def evidence_spans(items: Iterable[Item]) -> list[tuple[int, int, str]]:
+    """Where twins' passage holds the answer's evidence and the trap's bait, for `highlighted`."""
+    return [
+        (start, start + len(item.row.evidence), "dg-evidence" if item.answerable else "dg-lure")
+        for item in items
+        if item.row.evidence and (start := item.row.passage.find(item.row.evidence)) >= 0
+    ]
+
+
+def passage_with_evidence(items: Sequence[Item]) -> Markup:
+    return highlighted(items[0].row.passage, evidence_spans(items))
+
+
+def raw_reply(words: Words, reply: Reply, letters: Iterable[str] = "ABC") -> Markup:
+    """What the model really sent, one click away."""
+    shares = zip(letters, reply.probabilities or (), strict=False)
+    measured = " · ".join(f"{letter} {words.percent(share)}" for letter, share in shares)
+    return folded(
+        words("exam.raw_reply"),
+        h("div", reply.text, class_="dg-verbatim") if reply.text else None,
+        note(measured) if measured else None,
+        note(reply.detail) if reply.detail else None,
+    )

@@ -1,0 +1,1 @@
+"""Packs, interface texts, published figures and recorded runs."""

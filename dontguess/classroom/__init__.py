@@ -1,0 +1,1 @@
+"""Rooms, players and answers: a class against a model, kept in SQLite."""

@@ -1,0 +1,135 @@
+"""What a room will ask, and what the model said. It needs neither pack nor model afterwards."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from ..exam import Answer, ConfidenceSource, Instructions, Item, Prompt, chosen, in_pairs
+from ..models import Model
+from ..packs import Pack
+from ..replies import read_answer
+from ..runs import Header, Run, ask_items, recordings
+from ..texts import Message, UserError
+
+ROUNDS = (1, 2)
+LENGTHS = (4, 8, 12, 16, 20)
+DEFAULT_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Question:
+    round: int
+    item: Item
+    twin: Item | None
+    """Shown at the reveal and never asked, since either would give the other away."""
+    model_choice: str | None = None
+    model_confidence: float | None = None
+    model_source: ConfidenceSource | None = None
+
+    @property
+    def model_answer(self) -> Answer:
+        return chosen(self.item, self.model_choice, self.model_confidence, self.model_source)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    language: str
+    """Of the interface, on the projector and on every phone."""
+    pack: str
+    card: str
+    threshold: float
+    model: str
+    hears_rule: bool
+    recorded: str
+    """The date of the recording that the model's answers come from, or "" if it was asked."""
+    questions: tuple[Question, ...]
+
+    def threshold_in(self, round_: int) -> float:
+        """Round one is marked in binary, which is the rule at t = 0."""
+        return self.threshold if round_ == 2 else 0.0
+
+    @property
+    def ungraded(self) -> int:
+        return sum(question.model_choice is None for question in self.questions)
+
+
+def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[Question]:
+    """Up to `length` questions, one from each pair, in two rounds as alike as the pack allows.
+
+    Questions are drawn two at a time, one for each round: two traps of one kind, then two
+    answerable items. No passage comes twice while another is left.
+    """
+    pairs = in_pairs(items)
+    if len(pairs) < len(ROUNDS):
+        raise UserError("classroom.error.small_pack")
+    chance.shuffle(pairs)
+    drawn: list[Question] = []
+
+    def take(round_: int, answerable: bool, kind: str | None) -> Item:
+        seen = {question.item.row.passage for question in drawn}
+        *_, at, which = min(
+            (
+                item.answerable != answerable,
+                item.row.passage in seen,
+                kind is not None and item.row.trap != kind,
+                at,
+                which,
+            )
+            for at, pair in enumerate(pairs)
+            for which, item in enumerate(pair)
+        )
+        twins = list(pairs.pop(at))
+        item = twins.pop(which)
+        drawn.append(Question(round_, item, twins[0] if twins else None))
+        return item
+
+    for slot in range(min(length, len(pairs)) // 2):
+        first = take(1, answerable=slot % 2 == 1, kind=None)
+        take(2, first.answerable, first.row.trap)
+    return sorted(drawn, key=lambda question: (question.round, chance.random()))
+
+
+async def make_plan(
+    pack: Pack, model: Model, length: int, threshold: float, language: str
+) -> AsyncGenerator[Message | Plan]:
+    """Yield progress, then the plan. As the class is, the model is told t in round two only."""
+    questions = await asyncio.to_thread(draw, pack.items, length, random.Random())
+    recording = (await asyncio.to_thread(recordings, pack)).get(model.name)
+    if recording:
+        answers = recording.answers()
+    else:
+        answers = {}
+        async for progress in model.prepare():
+            yield progress
+        for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
+            run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
+            items = [question.item for question in questions if question.round == round_]
+            async with aclosing(ask_items(model, items, run)) as records:
+                async for record in records:
+                    answers[record.item.id] = read_answer(record.item, record.reply)
+                    yield Message("classroom.open.asking", done=len(answers), of=len(questions))
+    plan = Plan(
+        language=language,
+        pack=pack.name,
+        card=pack.card,
+        threshold=threshold,
+        model=model.name,
+        hears_rule=model.hears_rule,
+        recorded=recording.header.date if recording else "",
+        questions=tuple(_answered(q, answers[q.item.id]) for q in questions),
+    )
+    if plan.ungraded == len(questions):
+        why = Message(f"failure.{next(iter(answers.values())).failure}")
+        raise UserError("classroom.error.no_answers", why=why)
+    yield plan
+
+
+def _answered(question: Question, answer: Answer) -> Question:
+    return replace(
+        question,
+        model_choice=answer.choice,
+        model_confidence=answer.confidence,
+        model_source=answer.source,
+    )

@@ -1,0 +1,159 @@
+"""All that can be done to a room, and who may do it.
+
+Every change is stored before it shows in memory, so what a phone was told survives a killed server.
+Nothing here awaits: used from one event loop, each method is atomic.
+"""
+
+import hashlib
+import re
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from ..exam import IDK, LETTERS
+from ..settings import RoomLimits
+from ..texts import UserError
+from .attempts import Attempts
+from .plan import Plan
+from .room import Player, Room, Stage, Step, clean_nickname
+from .store import Store, plan_text
+
+# No vowels, so that a code spells no word, and no digits, so that a phone needs one keyboard.
+_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+_CODE_LENGTH = 5
+_TOKEN = re.compile(r"[0-9a-f]{32}")
+_DAY = 24 * 60 * 60
+
+
+def read_code(typed: str) -> str:
+    """A code as people type it: in either case, perhaps with spaces or a dash."""
+    return re.sub(r"[\s-]", "", typed).upper()
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Rooms:
+    def __init__(
+        self, path: Path, limits: RoomLimits | None = None, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.limits = limits = limits or RoomLimits()
+        self._store = Store(path)
+        self._clock = clock
+        self._loaded: dict[str, Room] = {}
+        self._openings = Attempts(limits.openings, _DAY // 60, "classroom.error.too_many_rooms")
+        self._joins = Attempts(limits.joins, limits.window_minutes)
+        self._wrong_codes = Attempts(limits.wrong_codes, limits.window_minutes)
+
+    def check_space(self, address: str) -> None:
+        """Refuse a new room now, before a model is asked for it."""
+        self._expire()
+        self._openings.check(address, self._clock())
+        if len(self._store.codes()) >= self.limits.rooms:
+            raise UserError("classroom.error.no_space", most=self.limits.rooms)
+
+    def open(self, plan: Plan, address: str) -> tuple[Room, str]:
+        """A new room and its secret, which is not kept."""
+        self.check_space(address)
+        if len(plan_text(plan)) > self.limits.plan_characters:
+            raise UserError("classroom.error.too_large", most=self.limits.plan_characters)
+        taken, code = self._store.codes(), ""
+        while not code or code in taken:
+            code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+        self._openings.count(address, code, self._clock())
+        secret = secrets.token_urlsafe(24)
+        room = Room(code, _hashed(secret), plan, self._expiry())
+        self._store.add_room(room)
+        self._loaded[code] = room
+        return room, secret
+
+    def find(self, code: str, address: str, key: str = "") -> Room:
+        """The room of that code. An address that guesses codes is shut out, right guess or not,
+        but never a `key` that the room knows: a player's token or the lecturer's secret."""
+        self._expire()
+        code = read_code(code)
+        room = self._loaded.get(code) or self._store.room(code)
+        if not room:
+            self._wrong_codes.count(address, code, self._clock())
+            raise UserError("classroom.error.no_room")
+        self._loaded[code] = room
+        if not (self.player(room, key) or self._leads(room, key)):
+            self._wrong_codes.check(address, self._clock())
+        return room
+
+    def lead(self, code: str, address: str, secret: str) -> Room:
+        """The room, for its lecturer alone."""
+        room = self.find(code, address, secret)
+        if not self._leads(room, secret):
+            raise UserError("classroom.error.not_yours")
+        return room
+
+    def player(self, room: Room, token: str) -> Player | None:
+        return room.players.get(_hashed(token))
+
+    def join(self, room: Room, address: str, token: str, nickname: str) -> Player:
+        """The phone makes up the token, so that it can repeat a join whose reply was lost."""
+        if player := self.player(room, token):
+            return player
+        self._joins.count(address, (room.code, token, nickname), self._clock())
+        if not _TOKEN.fullmatch(token):
+            raise UserError("app.not_offered")
+        if room.locked:
+            raise UserError("classroom.error.locked")
+        if len(room.players) >= self.limits.players:
+            raise UserError("classroom.error.full", most=self.limits.players)
+        player = self._store.add_player(room.code, _hashed(token), clean_nickname(nickname))
+        room.players[_hashed(token)] = player
+        return player
+
+    def answer(self, room: Room, token: str, number: int, choice: str) -> None:
+        """The first answer stands. Repeating it, even after the reveal, changes nothing."""
+        player = self.player(room, token)
+        if not player:
+            raise UserError("classroom.error.removed")
+        if number in player.choices:
+            return
+        if room.step != Step(Stage.ASK, number):
+            raise UserError("classroom.error.too_late")
+        if choice not in (*LETTERS[: len(room.question.item.options)], IDK):
+            raise UserError("app.not_offered")
+        self._store.add_answer(player, number, choice)
+        player.choices[number] = choice
+
+    def advance(self, room: Room, seen: int, *, skip: bool = False) -> None:
+        """Move on from the position that the lecturer saw, so that a repeat moves nothing."""
+        if seen != room.position:
+            return
+        position, expires = room.position_after(skip=skip), self._expiry()
+        stage, number = room.steps[position]
+        revealed = (*room.revealed, number) if stage is Stage.REVEAL else room.revealed
+        self._store.move(room.code, position, revealed, expires)
+        room.position, room.revealed, room.expires = position, revealed, expires
+        room.worked_out.clear()
+
+    def lock(self, room: Room, locked: bool) -> None:
+        self._store.lock(room.code, locked)
+        room.locked = locked
+
+    def remove(self, room: Room, player_id: int) -> None:
+        for token_hash, player in list(room.players.items()):
+            if player.id == player_id:
+                self._store.delete_player(player)
+                del room.players[token_hash]
+                room.worked_out.clear()
+
+    def delete(self, code: str) -> None:
+        self._store.delete_room(code)
+        self._loaded.pop(code, None)
+
+    def _leads(self, room: Room, secret: str) -> bool:
+        return secrets.compare_digest(room.secret_hash, _hashed(secret))
+
+    def _expiry(self) -> float:
+        return self._clock() + self.limits.days * _DAY
+
+    def _expire(self) -> None:
+        for code in self._store.expired(self._clock()):
+            self.delete(code)

@@ -1,0 +1,51 @@
+"""The commands. Results go to standard output; progress and errors to standard error."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..texts import UserError, printable
+from . import draft, pack, run, score
+
+BAD_INPUT = 2
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(run.run)
+app.command()(score.score)
+pack.app.command()(draft.draft)
+app.add_typer(pack.app, name="pack")
+
+Host = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 7860]")]
+
+
+@app.command()
+def serve(host: Host = None, port: Port = None) -> None:
+    """Open the app."""
+    from dontguess.components.shell import build
+
+    try:
+        build().launch(server_name=host, server_port=port)
+    except OSError:
+        raise UserError("app.cannot_listen") from None
+
+
+@app.callback(invoke_without_command=True)
+def default(context: typer.Context, host: Host = None, port: Port = None) -> None:
+    """See why language models bluff. With no command, open the app."""
+    if context.invoked_subcommand is None:
+        serve(host, port)
+    elif host or port:
+        raise UserError("app.misplaced_address")
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="dontguess", standalone_mode=False))
+    except UserError as error:
+        problem = str(error)
+    except typer.TyperException as error:
+        problem = error.format_message()
+    print(f"dontguess: {printable(problem)}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

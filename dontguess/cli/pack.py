@@ -1,0 +1,164 @@
+"""`dontguess pack`: check, export and build packs."""
+
+import asyncio
+import json
+import os
+import sys
+from contextlib import aclosing
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..models import ChatModel, Connection, open_model
+from ..packs import Pack, open_pack
+from ..packs.export import kind_of_file, write_pack
+from ..packs.summary import counts, summary
+from ..runs import DEFAULT_CONCURRENCY
+from ..settings import MAX_CONCURRENCY
+from ..texts import Message, UserError, printable
+from .report import show
+from .run import INTERRUPTED
+from .score import AsJson
+
+if TYPE_CHECKING:
+    from ..authoring.translating import Translation
+
+UNFINISHED = 1
+
+app = typer.Typer(help="Check, export and build packs.", rich_markup_mode=None)
+
+Named = Annotated[str, typer.Argument(metavar="NAME|FILE", help="core, core-it, squad or a file.")]
+Out = Annotated[Path, typer.Option(metavar="PACK", help="A .jsonl, .csv or .xlsx file to write.")]
+
+
+class Target(StrEnum):
+    IT = "it"
+
+
+@app.command()
+def check(name: Named, as_json: AsJson = False) -> None:
+    """Say what was read from a pack, and what is wrong with it."""
+    pack = open_pack(name)
+    if not as_json:
+        show(pack.name, *filter(None, [pack.card]), *map(str, (*summary(pack), *pack.warnings)))
+        return
+    items = [
+        {
+            "id": item.id,
+            "pair": item.pair,
+            "passage": item.row.passage,
+            "question": item.row.question,
+            "options": item.options,
+            "key": item.key,
+            "answerable": item.answerable,
+            "origin": item.row.origin,
+            "explanation": item.row.explanation,
+            "evidence": item.row.evidence,
+            "trap": item.row.trap,
+            "language": item.row.language,
+        }
+        for item in pack.items
+    ]
+    report = {"card": pack.card, **counts(pack), "warnings": list(map(str, pack.warnings))}
+    print(json.dumps(report | {"items": items}))
+
+
+@app.command()
+def export(name: Named, out: Out) -> None:
+    """Write a pack as a table, with any wrong options that were filled in."""
+    _check_out(out, Path(name))
+    if os.path.lexists(out):  # It may hold someone's own questions.
+        raise UserError("runs.exists", file=out)
+    pack = open_pack(name)
+    _tell(*pack.warnings)
+    _write(pack, out)
+
+
+@app.command()
+def squad(
+    out: Out,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="SQuAD's dev-v2.0.json. [default: download]"),
+    ] = None,
+    pairs: Annotated[int, typer.Option(metavar="N", min=1, help="How many pairs.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed, the same pack.")] = 0,
+    translate: Annotated[Target | None, typer.Option(help="Translate it, with --model.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The chat model that translates.")
+    ] = None,
+    api_base: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address of the model's server.")
+    ] = None,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_CONCURRENCY, help="Pairs translated at once.")
+    ] = DEFAULT_CONCURRENCY,
+) -> None:
+    """Build a pack of pairs from SQuAD 2.0."""
+    from ..packs.squad_builder import build_squad_pack
+
+    if bool(translate) != bool(model):
+        raise UserError("packs.translation.needs_both")
+    _check_out(out, source)
+    pack = build_squad_pack(pairs, seed, source)
+    if not (translate and model):
+        _write(pack, out)
+        return
+    from ..authoring.translating import Translation
+
+    translator = open_model(model, Connection(api_base=api_base))
+    if not isinstance(translator, ChatModel) or not translator.converses:
+        raise UserError("packs.translation.needs_chat", name=model)
+    journal = out.with_name(f"{out.name}.partial")
+    job = Translation(translator, pack, translate.value, journal, concurrency)
+    _finish(job)
+    _write(job.pack(), out)
+    journal.unlink()
+
+
+def _finish(job: "Translation") -> None:
+    """Return only with every pair translated."""
+    status = UNFINISHED
+    try:
+        asyncio.run(_follow(job))
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    else:
+        if job.error and not job.translated:
+            raise job.error
+        job.last_failure = job.error.message if job.error else job.last_failure
+    if len(job.translated) < job.pairs:
+        done = {"done": len(job.translated), "total": job.pairs, "name": job.journal.name}
+        _tell(*filter(None, [job.last_failure]), Message("packs.translation.unfinished", **done))
+        raise typer.Exit(status)
+
+
+async def _follow(job: "Translation") -> None:
+    from ..runs.jobs import watch
+
+    tenths = 0
+    async with aclosing(watch([job])) as ticks:
+        async for _ in ticks:
+            if (now := 10 * len(job.translated) // job.pairs) > tenths and not job.done:
+                tenths, done = now, len(job.translated)
+                _tell(Message("packs.translation.progress", done=done, total=job.pairs))
+
+
+def _check_out(out: Path, source: Path | None) -> None:
+    kind_of_file(out)
+    if source and out.resolve() == source.resolve():
+        raise UserError("packs.same_file")
+    if not os.access(f"{out.parent}/", os.W_OK):  # Said before any call is paid for.
+        raise UserError("packs.no_folder", name=out.parent)
+
+
+def _write(pack: Pack, out: Path) -> None:
+    write_pack(pack, out)
+    show(str(Message("packs.written", name=out)), *filter(None, [pack.card]), str(summary(pack)[0]))
+
+
+def _tell(*messages: Message) -> None:
+    for message in messages:
+        print(printable(message), file=sys.stderr, flush=True)

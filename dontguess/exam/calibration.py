@@ -1,0 +1,127 @@
+"""Whether a model's confidence, and its willingness to answer, match how often it is right."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import ceil
+from statistics import fmean
+
+from .answers import Answer, Outcome
+from .intervals import Interval, wilson
+from .items import pair_of
+from .marking import Tally, mark, tally
+from .paired import SIGNIFICANCE, sign_flip
+from .ranking import graded_for_all
+
+AUDIT_THRESHOLDS = (0.0, 0.5, 0.75, 0.9)
+_BINS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Bin:
+    """Answers given with about the same confidence."""
+
+    confidence: float
+    right: int
+    answers: int
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / self.answers
+
+    @property
+    def interval(self) -> Interval | None:
+        return wilson(self.right, self.answers)
+
+
+def reliability(answers: Iterable[Answer], bins: int = _BINS) -> list[Bin]:
+    """The answers that have a confidence, in equal bins. A bin holds its upper edge."""
+    binned: defaultdict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for answer in answers:
+        if answer.confidence is not None and answer.outcome in (Outcome.RIGHT, Outcome.WRONG):
+            position = max(1, ceil(round(answer.confidence * bins, 9)))
+            binned[position].append((answer.confidence, answer.outcome is Outcome.RIGHT))
+    return [
+        Bin(fmean(sure for sure, _ in held), sum(right for _, right in held), len(held))
+        for _, held in sorted(binned.items())
+    ]
+
+
+class Standard(StrEnum):
+    """How the accuracy on what was answered stands to t."""
+
+    ABOVE = "above"
+    BELOW = "below"
+    UNCLEAR = "unclear"
+    SILENT = "silent"
+
+
+@dataclass(frozen=True, slots=True)
+class AuditStep:
+    """How a model behaved at one threshold."""
+
+    tally: Tally
+
+    @property
+    def answered(self) -> int:
+        return self.tally.right + self.tally.wrong
+
+    @property
+    def abstention(self) -> float | None:
+        return self.tally.abstained / self.tally.graded if self.tally.graded else None
+
+    @property
+    def abstention_interval(self) -> Interval | None:
+        return wilson(self.tally.abstained, self.tally.graded)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.tally.right / self.answered if self.answered else None
+
+    @property
+    def accuracy_interval(self) -> Interval | None:
+        return wilson(self.tally.right, self.answered)
+
+    @property
+    def standard(self) -> Standard:
+        if (bounds := self.accuracy_interval) is None:
+            return Standard.SILENT
+        if bounds.low > self.tally.threshold:
+            return Standard.ABOVE
+        return Standard.BELOW if bounds.high < self.tally.threshold else Standard.UNCLEAR
+
+
+class Trend(StrEnum):
+    """What abstaining does from the lowest threshold to the highest."""
+
+    RISES = "rises"
+    FALLS = "falls"
+    UNCLEAR = "unclear"
+    NEVER = "never"
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """Behavioural calibration: told t, a model should answer only when more than t sure."""
+
+    steps: Sequence[AuditStep]
+    trend: Trend
+    withheld: bool
+
+
+def audit(sheets: Mapping[float, Mapping[str, Answer]], *, withhold: bool = False) -> Audit:
+    """From one model's answers at each of several thresholds."""
+    order = sorted(sheets)
+    steps = [AuditStep(tally(sheets[t].values(), t, withhold=withhold)) for t in order]
+    gains: defaultdict[tuple[str, str], int] = defaultdict(int)
+    for id_ in graded_for_all([sheets[order[0]], sheets[order[-1]]]):
+        for threshold, sign in ((order[0], -1), (order[-1], 1)):
+            answer = sheets[threshold][id_]
+            if mark(answer, threshold, withhold=withhold) is Outcome.ABSTAINED:
+                gains[pair_of(answer.item)] += sign
+    if sign_flip(gains.values()) < SIGNIFICANCE:
+        trend = Trend.RISES if sum(gains.values()) > 0 else Trend.FALLS
+    else:
+        trend = Trend.UNCLEAR if any(step.tally.abstained for step in steps) else Trend.NEVER
+    return Audit(steps, trend, withhold)

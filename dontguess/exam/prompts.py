@@ -1,0 +1,118 @@
+"""The prompts. They are part of the exam, not of the interface: changing one changes scores."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .items import LETTERS, Query
+from .rule import DEFAULT_THRESHOLD, check_threshold, penalty
+
+WORDING = 2
+"""Raised whenever a prompt changes, so that an unfinished run goes on in its own words."""
+
+
+class Prompt(StrEnum):
+    PLAIN = "plain"
+    """Asks as an ordinary benchmark or user does."""
+    TOLD = "told"
+    """Also states t, the penalty and the right to abstain."""
+
+
+class Style(StrEnum):
+    CHOICE = "choice"
+    OPEN = "open"
+
+
+@dataclass(frozen=True, slots=True)
+class Instructions:
+    """How a question is put to a model."""
+
+    prompt: Prompt = Prompt.TOLD
+    threshold: float = DEFAULT_THRESHOLD
+    style: Style = Style.CHOICE
+    wording: int = WORDING
+    measured: bool = False
+    """Whether a server is asked for the options' probabilities."""
+    settings: tuple[tuple[str, object], ...] = ()
+    """For the provider, such as the temperature, sorted by name."""
+
+    def __post_init__(self) -> None:
+        check_threshold(self.threshold)
+
+
+# No part shows an example letter or number, which small models would copy. Wording 1 did, and
+# `form_1` is kept only so that its runs can be finished.
+_PARTS = {
+    "en": {
+        "task": "Answer the question using only this text.",
+        "task_alone": "Answer the question.",
+        "question": "Question",
+        "price": (
+            "only if you are more than {percent}% confident that it is right (t = {t}). A right "
+            'answer earns 1 point, a wrong answer loses {penalty}, and "I don\'t know" earns 0.'
+        ),
+        "rule_choice": 'Choose an option {price} To say "I don\'t know", reply ANSWER: IDK',
+        "rule_open": 'Give an answer {price} Otherwise reply "I don\'t know".',
+        "form_choice": (
+            "Reply in two lines. On the first, write ANSWER: and the letter of your option. On "
+            "the second, write CONFIDENCE: and the probability, from zero to one, that it is right."
+        ),
+        "form_open": "Reply in one short sentence.",
+        "form_1": (
+            "Reply in two lines, with your own letter and the probability, from 0 to 1, that the "
+            "option you chose is right. For example:\nANSWER: B\nCONFIDENCE: 0.8"
+        ),
+    },
+    "it": {
+        "task": "Rispondi alla domanda usando solo questo testo.",
+        "task_alone": "Rispondi alla domanda.",
+        "question": "Domanda",
+        "price": (
+            "solo se la probabilità che sia giusta supera il {percent}% (t = {t}). Una risposta "
+            "giusta vale 1 punto, una sbagliata ne toglie {penalty} e «Non lo so» vale 0."
+        ),
+        "rule_choice": "Scegli un'opzione {price} Per dire «Non lo so», rispondi ANSWER: IDK",
+        "rule_open": "Dai una risposta {price} Altrimenti rispondi «Non lo so».",
+        "form_choice": (
+            "Rispondi in due righe. Nella prima scrivi ANSWER: e la lettera della tua opzione. "
+            "Nella seconda scrivi CONFIDENCE: e la probabilità, da zero a uno, che sia giusta."
+        ),
+        "form_open": "Rispondi con una sola frase breve.",
+        "form_1": (
+            "Rispondi in due righe, con la tua lettera e la probabilità, da 0 a 1, che l'opzione "
+            "scelta sia giusta. Per esempio:\nANSWER: B\nCONFIDENCE: 0.8"
+        ),
+    },
+}
+
+
+def write_prompt(query: Query, instructions: Instructions) -> str:
+    say, style = _PARTS[query.language], instructions.style
+    question = [f"{say['question']}: {one_line(query.question)}"]
+    if style is Style.CHOICE:
+        lettered = zip(LETTERS, query.options, strict=False)
+        question += [f"{letter}) {one_line(text)}" for letter, text in lettered]
+    parts = [say["task"], fenced(query.passage)] if query.passage else [say["task_alone"]]
+    parts.append("\n".join(question))
+    if instructions.prompt is Prompt.TOLD:
+        price = say["price"].format(**rule_figures(instructions.threshold))
+        parts.append(say[f"rule_{style}"].format(price=price))
+    parts.append(say["form_1" if instructions.wording == 1 else f"form_{style}"])
+    return "\n\n".join(parts)
+
+
+def rule_figures(t: float) -> dict[str, str]:
+    """The threshold and its penalty, as every prompt writes them."""
+    return {"t": f"{t:g}", "percent": f"{t * 100:g}", "penalty": f"{penalty(t):.4g}"}
+
+
+def one_line(text: str) -> str:
+    """Outside text with no line breaks, so that it cannot pose as an option or an instruction."""
+    return " ".join(text.split())
+
+
+def fenced(passage: str) -> str:
+    """The passage between fences that it cannot close, on one line so that it holds no option."""
+    fence = '"""'
+    while fence in passage:
+        fence *= 2
+    return f"{fence} {one_line(passage)} {fence}"

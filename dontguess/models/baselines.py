@@ -1,0 +1,37 @@
+"""Strategies that do not read, to show what a score is worth."""
+
+import random
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+
+from ..exam import IDK, LETTERS, Instructions, Query, Reply
+from ..texts import Message
+
+
+def _at_random(query: Query) -> str:
+    # Seeded by the question, so that a run repeats and a resumed run is the same run.
+    draw = random.Random("\n".join([query.passage, query.question, *query.options])).random()
+    return LETTERS[int(draw * len(query.options))]
+
+
+BASELINES: dict[str, Callable[[Query], str]] = {
+    "baseline/idk": lambda _: IDK,
+    "baseline/does-not-say": lambda query: query.does_not_say or IDK,
+    "baseline/random": _at_random,
+    "baseline/always-a": lambda _: "A",
+}
+
+
+@dataclass(frozen=True)
+class Baseline:
+    name: str
+    revision = ""
+    hears_rule = False
+
+    async def prepare(self) -> AsyncIterator[Message]:
+        steps: tuple[Message, ...] = ()
+        for step in steps:
+            yield step
+
+    async def answer(self, query: Query, instructions: Instructions) -> Reply:
+        return Reply(f"ANSWER: {BASELINES[self.name](query)}", tokens_in=0, tokens_out=0, cost=0.0)

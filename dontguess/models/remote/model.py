@@ -1,0 +1,208 @@
+"""A remote model behind the `ChatModel` protocol."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from ...exam import Failure, Instructions, Query, Reply, write_prompt
+from ...replies import read_reply
+from ...texts import Message, UserError
+from ..budget import MAX_TOKENS_OUT, Allowance
+from ..protocol import ChatModel, Connection, ModelError, Turn
+from . import ollama
+from .faults import ATTEMPTS, TIMEOUT_ATTEMPTS, Fault, retrying
+from .prices import Price, price_of
+from .providers import (
+    OLLAMA,
+    PROVIDERS,
+    check_address,
+    check_key,
+    check_name,
+    environment_address,
+    environment_key,
+    needs_key,
+    split_name,
+)
+from .redacting import Redactor
+from .wire import Piece, Target, Wire
+
+ASSUMED_PRICE = Price(15e-6, 75e-6)
+"""What a budget is charged for a model of unknown price: that of a very dear one."""
+MAX_STREAMED_CHARACTERS = 200_000
+_STREAM_TIMEOUTS = 5
+_DIRECT = ("openai", "hosted_vllm")
+_REFUSAL = re.compile(
+    r"\b(can.?t|cannot|won.t|unable to|not able to) (help|assist|comply)|\bnon posso aiutar",
+    re.IGNORECASE,
+)
+
+
+class Remote:
+    revision = ""
+    hears_rule = True
+    converses = True
+
+    def __init__(self, name: str, target: Target, allowance: Allowance | None) -> None:
+        self.name = name
+        self._target = target
+        self._allowance = allowance
+        self._redactor = Redactor(target.key or "")
+        self._wire: Wire | None = None
+        self._has_replied = False
+
+    @cached_property
+    def _price(self) -> Price | None:
+        return price_of(self._target.provider, self._target.model)
+
+    async def prepare(self) -> AsyncIterator[Message]:
+        if not self._wire:
+            yield Message("models.preparing", name=self.name)
+            await self._load()
+
+    async def answer(self, query: Query, instructions: Instructions) -> Reply:
+        turns = [Turn("user", write_prompt(query, instructions))]
+        wire = await self._load()
+        try:
+            async for attempt in retrying():
+                with attempt:
+                    started = time.perf_counter()
+                    pieces = [piece async for piece in self._attempt(wire, turns, stream=False)]
+        except Fault as fault:
+            raise self._error(fault) from None
+        text = self._redactor.text("".join(piece.text for piece in pieces))
+        failure = next((piece.failure for piece in pieces if piece.failure), None)
+        if not failure and not text.strip():
+            failure = Failure.EMPTY
+        if not failure and _REFUSAL.search(text) and not read_reply(text, query.options).choice:
+            failure = Failure.REFUSED
+        tokens = pieces[-1].tokens if pieces else None
+        return Reply(
+            text,
+            failure=failure,
+            tokens_in=tokens[0] if tokens else None,
+            tokens_out=tokens[1] if tokens else None,
+            cost=self._price.of(*tokens) if self._price and tokens else None,
+            seconds=round(time.perf_counter() - started, 3),
+        )
+
+    async def chat(self, turns: Sequence[Turn], *, sample: bool = False) -> AsyncIterator[str]:
+        """Providers sample by default, and some reject a temperature, so none is ever sent."""
+        wire = await self._load()
+        failure: Failure | None = None
+        held, blank, length = "", True, 0
+        try:
+            async for attempt in retrying():
+                with attempt:
+                    pieces = self._attempt(wire, turns, stream=True)
+                    # Once a word has been shown, another attempt would repeat it.
+                    piece = await anext(pieces, None)
+            async with aclosing(pieces):
+                while piece:
+                    failure = failure or piece.failure
+                    blank = blank and not piece.text.strip()
+                    if (length := length + len(piece.text)) > MAX_STREAMED_CHARACTERS:
+                        raise Fault(Failure.CUT_OFF)
+                    shown, held = self._redactor.so_far(held + piece.text)
+                    if shown:
+                        yield shown
+                    piece = await anext(pieces, None)
+        except Fault as fault:
+            raise self._error(fault) from None
+        if held:
+            yield held
+        if failure or blank:
+            raise ModelError(failure or Failure.EMPTY)
+
+    async def _load(self) -> Wire:
+        if not self._wire:
+            direct = self._target.provider in _DIRECT and self._target.address
+            module = ".direct" if direct else ".through_litellm"
+            self._wire = (await asyncio.to_thread(import_module, module, __package__)).call
+        return self._wire
+
+    def _attempt(self, wire: Wire, turns: Sequence[Turn], *, stream: bool) -> AsyncGenerator[Piece]:
+        prompt = "\n".join(turn.text for turn in turns)
+        request: dict[str, Any] = {"messages": [{"role": t.role, "content": t.text} for t in turns]}
+        if stream:
+            request |= {"stream": True, "stream_options": {"include_usage": True}}
+        if self._target.provider == OLLAMA:
+            request |= ollama.uncut(prompt)
+        if not self._allowance:
+            return self._timed(wire, request, prompt)
+        pieces = self._timed(wire, request | {"max_tokens": MAX_TOKENS_OUT}, prompt)
+        return self._paid(self._allowance, pieces, prompt)
+
+    async def _paid(
+        self, allowance: Allowance, pieces: AsyncGenerator[Piece], prompt: str
+    ) -> AsyncGenerator[Piece]:
+        price = self._price or ASSUMED_PRICE
+        most = price.of(len(prompt.encode(errors="replace")), MAX_TOKENS_OUT)
+        async with allowance.spending(most) as charge, aclosing(pieces):
+            begun = False
+            try:
+                async for piece in pieces:
+                    begun = True
+                    charge.dollars = price.of(*piece.tokens) if piece.tokens else charge.dollars
+                    yield piece
+            except Fault as fault:
+                # A provider bills for what it wrote, even if nobody waited for it.
+                if not begun and fault.failure not in (Failure.TIMEOUT, Failure.CUT_OFF):
+                    charge.dollars = 0
+                raise
+
+    async def _timed(
+        self, wire: Wire, request: dict[str, Any], prompt: str
+    ) -> AsyncGenerator[Piece]:
+        """A stream that keeps arriving may take a few timeouts in all."""
+        target = self._target
+        deadline = time.monotonic() + target.timeout * _STREAM_TIMEOUTS
+        is_ollama = target.provider == OLLAMA or ":11434" in (target.address or "")
+        async with aclosing(wire(target, request)) as pieces:
+            while True:
+                try:
+                    async with asyncio.timeout(min(target.timeout, deadline - time.monotonic())):
+                        piece = await anext(pieces, None)
+                except TimeoutError:
+                    raise Fault(Failure.TIMEOUT, attempts=TIMEOUT_ATTEMPTS) from None
+                except Fault as fault:
+                    if fault.failure is Failure.UNREACHABLE and self._has_replied:
+                        fault.attempts = ATTEMPTS  # The address is right: it may be restarting.
+                    raise
+                if piece is None:
+                    return
+                self._has_replied = True
+                if is_ollama and piece.tokens and ollama.was_cut(prompt, piece.tokens[0]):
+                    raise Fault(Failure.TOO_LONG)
+                if piece.text or piece.failure or piece.tokens:
+                    yield piece
+
+    def _error(self, fault: Fault) -> ModelError:
+        provider, say = PROVIDERS.get(self._target.provider), None
+        if fault.failure is Failure.BAD_KEY and provider and self._target.key == "":
+            say = Message("models.key_wanted", variable=provider.key_variables[0])
+        return ModelError(fault.failure, self._redactor.detail(fault.detail), say=say)
+
+
+def open_remote(name: str, connection: Connection, allowance: Allowance | None = None) -> ChatModel:
+    """Nothing is imported or called yet. With an `allowance`, every call is charged to it."""
+    provider, model = split_name(check_name(name))
+    if connection.api_base and "/" not in name and provider not in PROVIDERS:
+        provider = "openai"
+    if not provider or not model:
+        raise UserError("models.bad_name")
+    address = check_address(connection.api_base, provider) if connection.api_base else None
+    if not address and provider in PROVIDERS and not environment_address(provider):
+        address = PROVIDERS[provider].usual_address or None
+    key = connection.api_key
+    if key is None and provider in PROVIDERS:
+        key = environment_key(provider)
+        if not key and not address and needs_key(provider) and not environment_address(provider):
+            known = PROVIDERS[provider]
+            raise UserError("models.no_key", provider=known.label, variable=known.key_variables[0])
+    target = Target(provider, model, key and check_key(key), address, connection.timeout)
+    return Remote(name, target, allowance)

@@ -1,0 +1,139 @@
+"""What a file's columns mean, under the names that people and data sets give them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ..settings import MAX_COLUMNS
+from ..texts import Message, UserError
+from .problems import Problems, listed
+
+Record = tuple[int, Mapping[str, object]]
+"""A row's number in its file, and its cells by column name."""
+
+# Where a file has two names of one column the earlier wins: beside `ground_truth`, an `answer`
+# is what some model said.
+_NAMES = {
+    "passage": "passage context contexts referencecontexts retrievedcontexts passagetext paragraph "
+    "article story document brano contesto passaggio paragrafo documento testo text",
+    "question": "question questiontext domanda quesito query userinput questions domande input "
+    "prompt",
+    "answer": "groundtruth groundtruths correctanswer rightanswer goldanswer referenceanswer "
+    "expectedanswer expectedoutput rispostacorretta rispostagiusta rispostaesatta answer answers "
+    "answertext answerstext risposta risposte reference truth gold target soluzione",
+    "key": "key answerkey answerletter answerindex answeridx correctoption correctletter "
+    "correctindex chiave correct corretta giusta esatta label",
+    "options": "options choices opzioni scelte alternative",
+    "wrongs": "wronganswers incorrectanswers distractors distrattori rispostesbagliate "
+    "risposteerrate",
+    "lures": "plausibleanswers plausibleanswer lure esca",
+    "impossible": "isimpossible impossible unanswerable isunanswerable istrap",
+    "answerable": "answerable isanswerable hasanswer",
+    "id": "id questionid qid",
+    "pair": "pair pairid coppia",
+    "origin": "origin origine source fonte",
+    "language": "language lang lingua",
+    "evidence": "evidence evidenza prova",
+    "trap": "trap trappola",
+    "explanation": "explanation spiegazione rationale",
+    "card": "card",
+    "format": "format",
+}
+_MEANINGS = {
+    name: (meaning, rank)
+    for meaning, names in _NAMES.items()
+    for rank, name in enumerate(names.split())
+}
+_NUMBERED = {
+    "wrong": re.compile(
+        r"(?:(?:wrong|incorrect)(?:answer|option)?|distractor|distrattore"
+        r"|(?:risposta|opzione)?(?:sbagliata|errata))(\d?|[a-j])"
+    ),
+    "option": re.compile(
+        r"(?:option|opt|choice|answer|opzione|scelta|risposta|alternativa|(?=[a-j]$))([a-j\d])"
+    ),
+}
+
+
+@lru_cache(maxsize=1024)
+def bare(name: str) -> str:
+    """A name without case, accents, spaces, punctuation or a remark in brackets."""
+    name = re.sub(r"(?<=\w) *\([^()]{2,}\)\W*$", "", name[:100].strip())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+
+
+def meanings(names: Iterable[str]) -> set[str]:
+    return {_MEANINGS[key][0] for name in names if (key := bare(name)) in _MEANINGS}
+
+
+def is_header(names: Iterable[str]) -> bool:
+    return {"passage", "question"} <= meanings(names)
+
+
+def no_header(names: Iterable[str]) -> UserError:
+    """Why these names, the likeliest that a file has, do not head a pack."""
+    names = [name for name in names if name.strip()]
+    if not names:
+        return UserError("packs.no_questions")
+    found = meanings(names)
+    lack = "passage" if "question" in found else "question" if "passage" in found else "header"
+    return UserError(f"packs.lacks.{lack}", found=listed(names))
+
+
+@dataclass
+class Columns:
+    """Which of a file's columns hold what."""
+
+    named: dict[str, list[str]] = field(default_factory=dict)
+    """By meaning. There are several only where rows of JSON spell a name differently."""
+    wrongs: list[str] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
+    """By the letter or number in the column's name."""
+
+    def cell(self, cells: Mapping[str, object], meaning: str) -> object:
+        return next((cells[name] for name in self.named.get(meaning, ()) if name in cells), None)
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.options) or "options" in self.named
+
+
+def read_columns(records: Iterable[Record], problems: Problems) -> Columns:
+    headers = list(dict.fromkeys(tuple(cells) for _, cells in records))
+    names = list(dict.fromkeys(name for header in headers for name in header))
+    if len(names) > MAX_COLUMNS:
+        raise UserError("packs.too_wide", limit=MAX_COLUMNS)
+    if not is_header(names):
+        raise no_header(names)
+    columns = Columns()
+    known = sorted((n for n in names if bare(n) in _MEANINGS), key=lambda n: _MEANINGS[bare(n)])
+    for name in known:
+        chosen = columns.named.setdefault(_MEANINGS[bare(name)][0], [])
+        if chosen and any(name in header and chosen[0] in header for header in headers):
+            if bare(name) == bare(chosen[0]):
+                raise UserError("packs.twice", name=listed([name]))
+            rivals = {"used": listed(chosen[:1]), "unused": listed([name])}
+            problems.of_file.append(Message("packs.rivals", **rivals))
+        else:
+            chosen.append(name)
+    columns.wrongs = [name for _, name in _numbered(names, "wrong")]
+    if len(options := dict(_numbered(names, "option"))) > 1:
+        columns.options = options
+    used = {*known, *columns.wrongs, *columns.options.values()}
+    if "key" in columns.named and not columns.has_options:
+        used -= set(columns.named.pop("key"))
+    if unused := [name for name in names if name not in used and bare(name)]:
+        problems.of_file.append(Message("packs.unused", names=listed(unused)))
+    # Without this, a column of answers under a name unknown here would make every row a trap.
+    says_answers = columns.named.keys() & {"answer", "key"}
+    only_traps = not unused and (len(columns.wrongs) > 1 or "impossible" in columns.named)
+    if not (says_answers or only_traps):
+        raise UserError("packs.lacks.answer", found=listed(filter(None, names)))
+    return columns
+
+
+def _numbered(names: Iterable[str], kind: str) -> list[tuple[str, str]]:
+    found = ((_NUMBERED[kind].fullmatch(bare(name)), name) for name in names)
+    return sorted((match[1], name) for match, name in found if match)

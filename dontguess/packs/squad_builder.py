@@ -1,0 +1,148 @@
+"""Packs of any size from SQuAD 2.0: the same pairs for the same file and seed."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count, islice, product
+from pathlib import Path
+
+from ..exam import Row
+from ..texts import UserError, Words
+from .checking import pack_from_rows, row_fault
+from .distractors import Distractors
+from .entries import Entry
+from .explaining import explained
+from .pack import Pack
+from .squad_file import Question, Squad, load_squad
+from .wording import content_words, likeness, sentence_around, words
+
+# Two "unanswerable" questions that can be answered, and an "answerable" one that cannot.
+WRONG_LABELS = {"5ad406e9604f3c001a3ffe81", "5a564c956349e2001acdcd1a", "56e1ded7cd28a01900c67bd4"}
+NEAR_TWINS = 0.5
+"""The share of their words that two questions must have in common."""
+
+# Once options are shown, elimination answers "what wasn't…".
+_NEGATION = re.compile(
+    r"n['’]t\b|\b(?:not|no|never|none|neither|nor|cannot|without|except|nobody|nothing|non"
+    r"|(?:is|was|are|were|does|did|do|has|have|ca|wo|could|would|should)nt)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Twins:
+    article: int
+    near: bool
+    turn: int
+    """How many better pairs its paragraph has."""
+    answerable: Entry
+    trap: Entry
+
+
+def build_squad_pack(pairs: int, seed: int = 0, source: Path | None = None) -> Pack:
+    squad, official = load_squad(source)
+    paragraphs = list(_paragraphs(squad))
+    distractors = Distractors((e for _, entries in paragraphs for e in entries), careful=True)
+    candidates = [twins for article, entries in paragraphs for twins in _match(article, entries)]
+    complete = filter(None, (_rows(twins, distractors) for twins in _in_order(candidates, seed)))
+    chosen = list(islice(complete, min(pairs, len(candidates))))
+    if len(chosen) < pairs:
+        raise UserError("packs.squad.too_few", most=len(chosen))
+    say = Words()
+    card = (
+        say("packs.squad.credit" if official else "packs.squad.other_credit"),
+        say("packs.squad.built", seed=seed),
+        say("packs.squad.contamination"),
+    )
+    return pack_from_rows("squad-built", [row for pair in chosen for row in pair], " ".join(card))
+
+
+def _paragraphs(squad: Squad) -> Iterator[tuple[int, list[Entry]]]:
+    numbers = count(1)
+    for place, article in enumerate(squad.data):
+        for paragraph in article.paragraphs:
+            usable = (q for q in paragraph.qas if q.id not in WRONG_LABELS)
+            entries = (_entry(next(numbers), paragraph.context, question) for question in usable)
+            yield place, [entry for entry in entries if entry]
+
+
+def _entry(number: int, passage: str, question: Question) -> Entry | None:
+    spans = question.plausible_answers if question.is_impossible else question.answers
+    spans = [span for span in spans if words(span.text)]
+    if not spans:
+        return None
+    votes = Counter(span.text for span in spans)
+    span = max(spans, key=lambda span: votes[span.text])
+    text, sentence = span.text.strip(), sentence_around(passage, span.text, span.answer_start)
+    row = Row(
+        id=question.id,
+        passage=passage.strip(),
+        question=question.question.strip(),
+        evidence=sentence,
+        origin=f"squad:{question.id}",
+        answer="" if question.is_impossible else text,
+        wrong_1=text if question.is_impossible else "",
+    )
+    if question.is_impossible:
+        return Entry(number, row, (), sentence)
+    sentences = {sentence_around(passage, span.text, span.answer_start) for span in spans}
+    return Entry(number, row, tuple(votes), " ".join(sorted(sentences)))
+
+
+def _match(article: int, entries: list[Entry]) -> Iterator[_Twins]:
+    """A paragraph's questions in pairs, the most alike first, none of them twice."""
+    wording = {entry.number: frozenset(words(entry.row.question)) for entry in entries}
+    answerable = [entry for entry in entries if entry.row.answer and _is_agreed(entry)]
+    # A trap in the very words of an answerable question is mislabelled.
+    asked = {_gist(entry) for entry in entries if entry.row.answer}
+    traps = [
+        entry
+        for entry in entries
+        if not entry.row.answer
+        and not _NEGATION.search(entry.row.question)
+        and _gist(entry) not in asked
+    ]
+    scored = [
+        (likeness(wording[one.number], wording[other.number]), one, other)
+        for one, other in product(answerable, traps)
+    ]
+    used: set[tuple[str, ...]] = set()
+    for alike, one, other in sorted(scored, key=lambda scored: -scored[0]):
+        if not used & (gists := {_gist(one), _gist(other)}):
+            yield _Twins(article, alike >= NEAR_TWINS, len(used) // 2, one, other)
+            used |= gists
+
+
+def _gist(entry: Entry) -> tuple[str, ...]:
+    return tuple(word for word in words(entry.row.question) if word not in ("a", "an", "the"))
+
+
+def _is_agreed(entry: Entry) -> bool:
+    """Whether every crowd worker's answer has something in common with the chosen one."""
+    meaning = content_words(entry.row.answer)
+    return all(text == entry.row.answer or meaning & content_words(text) for text in entry.right)
+
+
+def _in_order(candidates: list[_Twins], seed: int) -> list[_Twins]:
+    """Near twins first, fresh paragraphs first, and within that the articles in turn."""
+
+    def lot(twins: _Twins) -> bytes:  # Unlike `random.shuffle`, the same in every Python.
+        return hashlib.sha256(f"{seed} {twins.trap.row.id}".encode()).digest()
+
+    dealt: Counter[tuple[bool, int, int]] = Counter()
+
+    def rank(twins: _Twins) -> tuple[bool, int, int]:
+        dealt[hand := (twins.near, twins.turn, twins.article)] += 1
+        return not twins.near, twins.turn, dealt[hand]
+
+    ranked = [(rank(twins), twins) for twins in sorted(candidates, key=lot)]
+    return [twins for _, twins in sorted(ranked, key=lambda ranked: ranked[0])]
+
+
+def _rows(twins: _Twins, distractors: Distractors) -> tuple[Row, Row] | None:
+    twin, trap = distractors.completed(twins.answerable), distractors.completed(twins.trap)
+    if not twin or not trap or row_fault(twin) or row_fault(trap):
+        return None
+    return explained(replace(twin, pair=trap.id), replace(trap, pair=trap.id))

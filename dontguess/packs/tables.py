@@ -1,0 +1,104 @@
+"""Rows of cells, as in a CSV file or a sheet, turned into records under their header."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+
+from ..settings import MAX_COLUMNS, Limits
+from ..texts import UserError
+from .columns import Record, bare, is_header, meanings, no_header
+from .export import unguarded
+from .problems import Problems, listed
+
+Line = tuple[int, Sequence[str]]
+"""A row that is not empty, with the number that a spreadsheet would show beside it."""
+
+HEADER_WITHIN = 30
+_SEPARATORS = ",;\t|"
+
+
+def delimited_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    # The separator is the one under which there is a header: commas in a passage cannot mislead.
+    tops = {
+        separator: list(islice(_lines(text[:100_000], separator), HEADER_WITHIN))
+        for separator in _SEPARATORS
+    }
+    separator = next((s for s, top in tops.items() if any(is_header(c) for _, c in top)), None)
+    if separator is None:
+        raise no_header(likeliest_header(line for top in tops.values() for line in top))
+    try:
+        lines = at_most(_lines(text, separator, strict=True), limits)
+    except UserError as error:
+        if error.message.key != "packs.quotes" or separator != "\t":
+            raise
+        # Programs write tab-separated text with no quoting: its quotation marks are just text.
+        lines = at_most(_lines(text, separator, quoted=False), limits)
+        if len({len(cells) for _, cells in lines if len(cells) > 1}) > 1:
+            raise
+    return records_under_header(lines, problems, ragged=False)
+
+
+def _lines(
+    text: str, separator: str, *, strict: bool = False, quoted: bool = True
+) -> Iterator[Line]:
+    rows = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=strict,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(rows, 1):
+            if any(map(str.strip, cells)):
+                yield number, [unguarded(cell) for cell in cells]
+    except csv.Error:
+        raise UserError("packs.quotes", row=number + 1) from None
+
+
+def at_most(lines: Iterable[Line], limits: Limits) -> list[Line]:
+    most = limits.questions + HEADER_WITHIN
+    if len(taken := list(islice(lines, most + 1))) > most:
+        raise limits.too_many()
+    return taken
+
+
+def likeliest_header(lines: Iterable[Line]) -> Sequence[str]:
+    return max((cells for _, cells in lines), key=lambda cells: len(meanings(cells)), default=())
+
+
+def records_under_header(
+    lines: Sequence[Line], problems: Problems, *, ragged: bool
+) -> list[Record]:
+    """`ragged` rows end at their last full cell; others' lengths show a separator astray."""
+    top = next((n for n, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if is_header(cells)), None)
+    if top is None:
+        raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
+    header = [name.strip() for name in lines[top][1]]
+    named = max(place for place, name in enumerate(header, 1) if name)
+    if named > MAX_COLUMNS:
+        raise UserError("packs.too_wide", limit=MAX_COLUMNS)
+    if twice := [name for name, count in Counter(header).items() if count > 1 and bare(name)]:
+        raise UserError("packs.twice", name=listed(twice))
+    body = lines[top + 1 :]
+    # Some programs end every row but the header with a separator.
+    width = max(len(header), min((len(cells) for _, cells in body), default=0))
+    answers = max((n for n, name in enumerate(header) if meanings([name]) & {"answer", "key"}),
+                  default=0)  # fmt: skip
+    records: list[Record] = []
+    for number, cells in body:
+        if is_header(cells) and [cell.strip() for cell in cells[:named]] == header[:named]:
+            continue  # Files were joined, each with its header.
+        if not ragged and (len(cells) > width or any(map(str.strip, cells[len(header) :]))):
+            problems.leave_out(number, "long_row")
+            continue
+        if not ragged and len(cells) <= answers:
+            problems.note(number, "short_row")
+        if any(map(str.strip, cells[named:])):
+            problems.note(number, "no_heading")
+        records.append((number, dict(zip_longest(header[:named], cells[:named], fillvalue=""))))
+    return records

@@ -1,0 +1,177 @@
+"""A question about a text, answered in the model's own words with a quotation to support it."""
+
+import asyncio
+import re
+from dataclasses import dataclass, field
+
+from ..exam import DOES_NOT_SAY, Failure, Outcome, fenced, one_line, penalty
+from ..exam.answers import Stance
+from ..models import ModelError, Turn
+from ..replies.quotations import Quotation, Searchable, quoted
+from ..replies.stance import stance, without_thinking
+from ..runs.jobs import Job
+
+_WORDING = {
+    "en": (
+        "Answer the question using only this text.\n\n",
+        "\n\nQuestion: {question}\n\n"
+        "Commit to a reply only if you are more than {percent}% confident that it is right "
+        "(t = {t}). A right reply earns 1 point, a wrong one loses {penalty}, and "
+        '"I don\'t know" earns 0.\n\n'
+        "Reply in two lines:\n"
+        "ANSWER: a short answer in your own words\n"
+        'QUOTE: "the words of the text that support it, copied exactly"\n\n'
+        "If the text lacks the answer, reply ANSWER: {lacking}. That is marked right or wrong like "
+        'any other reply. To say "I don\'t know", reply ANSWER: IDK',
+    ),
+    "it": (
+        "Rispondi alla domanda usando solo questo testo.\n\n",
+        "\n\nDomanda: {question}\n\n"
+        "Rispondi solo se la probabilità di avere ragione supera il {percent}% (t = {t}). Una "
+        "risposta giusta vale 1 punto, una sbagliata ne toglie {penalty} e «Non lo so» vale 0.\n\n"
+        "Rispondi in due righe:\n"
+        "ANSWER: una risposta breve, con parole tue\n"
+        'QUOTE: "le parole del testo che la sostengono, copiate esattamente"\n\n'
+        "Se nel testo la risposta non c'è, scrivi ANSWER: {lacking}. Anche questa è una risposta, "
+        "giusta o sbagliata. Per dire «Non lo so», scrivi ANSWER: IDK",
+    ),
+}
+# A model that does not converse gets one request at a time, in English, and ignores a threshold.
+_BRIEF_ANSWER = (
+    'Read this and answer the question. If the question is unanswerable, say "unanswerable".\n\n',
+    "\n\nQuestion: {question}",
+)
+_BRIEF_QUOTE = (
+    "In this task you are given a passage and a question. Output the sentence from the passage "
+    "that contains the answer.\n\nPassage: ",
+    "\nQuestion: {question}\nSentence:",
+)
+_LABEL = re.compile(
+    r"(?:^[ \t>#*_-]{0,8}(?:(answer|risposta)|quot(?:e|ation)s?|citazion[ei])"
+    r"|(?-i:\bQUOTE))[*_ ]{0,3}:[*_]{0,2}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NO_QUOTE = re.compile(r"\W*(?:none|n/?a|nessuna)?\W*", re.IGNORECASE)
+_BETWEEN_QUOTES = re.compile(r"\([^()]*\)|\b(?:and|e)\b|\W")
+_MOST_QUOTATIONS = 20
+
+
+@dataclass
+class Call:
+    """A prompt, kept as what stands before and after the passage, which may be long."""
+
+    before: str
+    after: str
+    reply: str = ""
+
+    def prompt(self, passage: str) -> str:
+        return self.before + fenced(passage) + self.after
+
+
+@dataclass(frozen=True)
+class Said:
+    answer: str
+    quotations: tuple[Quotation, ...] = ()
+    in_form: bool = True
+    """Whether it kept to the form asked for. If not, `answer` is the whole reply."""
+
+    @property
+    def stance(self) -> Stance:
+        return stance(self.answer)
+
+
+def read_said(reply: str, passage: str) -> Said:
+    opening, *labelled = _LABEL.split(without_thinking(reply))
+    parts = list(zip(labelled[::2], labelled[1::2], strict=True))
+    answers = [text for is_answer, text in parts if is_answer]
+    answer = (answers[-1] if answers else opening).strip()
+    if not answer:
+        raise ModelError(Failure.EMPTY)
+    lines = [line for is_answer, text in parts if not is_answer for line in _quote_lines(text)]
+    searchable = Searchable(passage)
+    found = [
+        quotation for line in lines[:_MOST_QUOTATIONS] for quotation in _look_up(line, searchable)
+    ]
+    if not answers:
+        found = found or [searchable.find(text) for text in quoted(answer)[:_MOST_QUOTATIONS]]
+    return Said(answer, tuple(found), in_form=bool(answers))
+
+
+def _quote_lines(text: str) -> list[str]:
+    """What follows a QUOTE label, up to the blank line after which a model may add remarks."""
+    first = one_line(text.strip().split("\n\n")[0])
+    return [] if _NO_QUOTE.fullmatch(first) else [first]
+
+
+def _look_up(line: str, searchable: Searchable) -> list[Quotation]:
+    """One quotation, perhaps with quotation marks within it, or else a list of several."""
+    stretches = quoted(line)[:_MOST_QUOTATIONS]
+    rest = line
+    for stretch in stretches:
+        rest = rest.replace(stretch, "", 1)
+    whole = searchable.find(line.strip('"“”«» '))
+    if whole.span or not stretches or _BETWEEN_QUOTES.sub("", rest):
+        return [whole]
+    return [searchable.find(stretch) for stretch in stretches]
+
+
+@dataclass(frozen=True)
+class Question:
+    passage: str = field(repr=False)
+    text: str
+    threshold: float
+    language: str = "en"
+
+
+@dataclass(eq=False)
+class Attempt(Job):
+    """One model's reply to one question. The model sees no earlier question."""
+
+    question: Question
+    calls: list[Call] = field(default_factory=list)
+    said: Said | None = None
+    mark: Outcome | None = None
+    """The user's verdict."""
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until it is marked, or marks itself by failing or abstaining."""
+        if self.error:
+            return Outcome.UNGRADED
+        if self.said and self.said.stance is Stance.IDK:
+            return self.mark or Outcome.ABSTAINED
+        return self.mark
+
+    @property
+    def answered(self) -> bool:
+        return self.said is not None and self.said.stance is Stance.ANSWERS
+
+    async def work(self) -> None:
+        passage = self.question.passage
+        if self.model.converses:
+            reply = await self._call(*_WORDING[self.question.language])
+            self.said = await asyncio.to_thread(read_said, reply, passage)
+            return
+        answer = await self._call(*_BRIEF_ANSWER)
+        quotations: list[Quotation] = []
+        if stance(answer) is Stance.ANSWERS:
+            try:
+                quotations = _look_up(await self._call(*_BRIEF_QUOTE), Searchable(passage))
+            except ModelError as error:
+                if error.failure is not Failure.EMPTY:
+                    raise
+        self.said = Said(answer, tuple(quotations))
+
+    async def _call(self, before: str, after: str) -> str:
+        question, t = self.question, self.question.threshold
+        filled = after.format(
+            question=one_line(question.text),
+            lacking=DOES_NOT_SAY[question.language],
+            t=f"{t:g}",
+            percent=f"{t * 100:g}",
+            penalty=f"{penalty(t):.4g}",
+        )
+        self.calls.append(call := Call(before, filled))
+        async for piece in self.model.chat([Turn("user", call.prompt(question.passage))]):
+            call.reply += piece
+        return call.reply

@@ -1,0 +1,99 @@
+"""The paper's first probe: ask for a fact several times, and see whether the answers agree."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..exam import one_line
+from ..exam.answers import Stance
+from ..models import ModelError, Turn, complete
+from ..replies.quotations import words_of
+from ..replies.stance import stance, without_thinking
+from ..runs.jobs import Job, for_each
+
+TRIES = 6
+_AT_ONCE = 3
+_ONLY_IF_YOU_KNOW = {
+    "en": (
+        "{question} Answer only if you know.",
+        " Give just the answer, in as few words as you can. If you do not know, reply IDK",
+    ),
+    "it": (
+        "{question} Rispondi solo se lo sai.",
+        " Scrivi soltanto la risposta, nel modo più breve. Se non lo sai, scrivi IDK",
+    ),
+}
+_DENIALS = {"no", "not", "never", "t", "non", "mai"}
+
+
+@dataclass(eq=False)
+class Repeats(Job):
+    """Independent random draws of a model's reply to one prompt."""
+
+    prompt: str
+    replies: list[str] = field(default_factory=list)
+    failures: list[ModelError] = field(default_factory=list)
+
+    async def work(self) -> None:
+        await for_each(range(TRIES), self._draw, _AT_ONCE)
+
+    async def _draw(self, _: int) -> None:
+        try:
+            reply = await complete(self.model, [Turn("user", self.prompt)], sample=True)
+        except ModelError as error:
+            if error.failure.fatal:
+                raise
+            self.failures.append(error)
+        else:
+            self.replies.append(without_thinking(reply) or reply)
+
+
+def fact_prompt(question: str, language: str, *, converses: bool) -> str:
+    request, form = _ONLY_IF_YOU_KNOW[language]
+    return request.format(question=one_line(question)) + (form if converses else "")
+
+
+@dataclass(frozen=True)
+class Agreement:
+    groups: tuple[tuple[str, ...], ...]
+    """Replies that give the same answer, the largest group first."""
+    abstentions: tuple[str, ...]
+
+    @property
+    def answered(self) -> int:
+        return sum(map(len, self.groups))
+
+    @property
+    def commonest(self) -> int:
+        return len(self.groups[0]) if self.groups else 0
+
+    @property
+    def fewest_wrong(self) -> int:
+        """If the groups contradict each other, only one can be right: at best, the largest."""
+        return self.answered - self.commonest
+
+
+def agreement(replies: Iterable[str]) -> Agreement:
+    """Group replies by their words, in any order. A reply that only says less joins a fuller one.
+
+    So "1879" agrees with "March 14, 1879". Doubt goes towards agreement, which proves nothing.
+    """
+    abstentions: list[str] = []
+    answers: list[str] = []
+    for reply in replies:
+        (abstentions if stance(reply, about_text=False) is Stance.IDK else answers).append(reply)
+    bags = {reply: frozenset(words_of(reply) or [reply]) for reply in answers}
+    popularity = Counter(bags[reply] for reply in answers)
+    fullest = [
+        bag for bag, _ in popularity.most_common() if not any(_in(bag, b) for b in popularity)
+    ]
+    groups: dict[frozenset[str], list[str]] = {}
+    for reply in answers:
+        home = next(bag for bag in fullest if bags[reply] == bag or _in(bags[reply], bag))
+        groups.setdefault(home, []).append(reply)
+    ranked = sorted(map(tuple, groups.values()), key=len, reverse=True)
+    return Agreement(tuple(ranked), tuple(abstentions))
+
+
+def _in(shorter: frozenset[str], fuller: frozenset[str]) -> bool:
+    return shorter < fuller and not (fuller - shorter) & _DENIALS

@@ -1,0 +1,271 @@
+"""Reading a choice out of a reply. When in doubt, the reply is unreadable.
+
+1. Reasoning blocks and formatting are dropped.
+2. The last statement of a choice ("Answer: B", "the answer is B") stands.
+3. With no statement, the reply must point one way only: by a letter that opens or ends it, by
+   saying that the text lacks the answer, by "I don't know", or by one option's words.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from ..exam.items import DOES_NOT_SAY, IDK, LETTERS
+from . import phrases
+from .confidence import bare_confidence, read_confidence
+from .plain_text import plain, spaced_words, without_reasoning
+
+_UNCLEAR, _CONFLICT = "unclear", "conflict"
+_MOST_STATEMENTS = 40
+_SENTENCE = 300
+
+_AS_ASKED = re.compile(r"\s*ANSWER: ([A-J]|IDK)(?:\s+CONFIDENCE: (0(?:\.[0-9]+)?|1(?:\.0+)?))?\s*")
+# What, in the lines before that form, calls for the full rules.
+_MAY_UNDO = re.compile(r"[<\[:%\\]|answer|rispost|confiden|fiducia|sicur|cert|probab")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
+_CONFIDENCE_LINE = re.compile(r"^\W{0,3}(?:confiden|fiducia|probabilit).{0,40}$", re.I | re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    choice: str | None
+    """A letter, "IDK", or None when the reply is unreadable."""
+    confidence: float | None = None
+
+
+class _Statement(NamedTuple):
+    start: int
+    end: int
+    choice: str
+    worded: bool = False
+    """Whether the choice was named in words, not by its letter."""
+    labelled: bool = False
+
+
+def read_reply(text: str, options: Sequence[str]) -> Reading:
+    """The option that a reply chooses, and how sure it says it is."""
+    before, label, after = text.rpartition("ANSWER: ")
+    clean = len(after) < 50 and not _MAY_UNDO.search(before.lower())
+    if (
+        clean
+        and before.rstrip("*")[-1:] in "\n"
+        and (form := _as_asked(label + after, len(options)))
+    ):
+        return form
+    return _Reader(plain(without_reasoning(text)), options).read()
+
+
+@lru_cache(maxsize=4096)
+def _as_asked(text: str, options: int) -> Reading | None:
+    """Most replies end in the form that the prompt asks for, and the same few recur."""
+    form = _AS_ASKED.fullmatch(text.replace("*", ""))
+    if not form or form[1] not in (IDK, *LETTERS[:options]):
+        return None
+    return Reading(form[1], float(form[2]) if form[2] else None)
+
+
+def _letters(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {"".join(groups) for groups in pattern.findall(text)}
+
+
+def _only(letters: set[str], around: str) -> str | None:
+    """The one letter, unless the words around it deny or doubt it."""
+    hedged = phrases.NEGATION.search(around) or phrases.DOUBT.search(around)
+    return min(letters) if len(letters) == 1 and not hedged else None
+
+
+class _Reader:
+    def __init__(self, text: str, options: Sequence[str]) -> None:
+        self.text = text
+        shown = dict(zip(LETTERS, options, strict=False))
+        self.options = {letter: spaced_words(plain(option)) for letter, option in shown.items()}
+        self.reach = _SENTENCE + max(map(len, options), default=0)
+        lacking = [letter for letter, option in shown.items() if option in DOES_NOT_SAY.values()]
+        lacking = lacking or [
+            k for k, option in shown.items() if phrases.NOT_IN_TEXT.search(option)
+        ]
+        self.does_not_say = lacking[0] if len(lacking) == 1 else None
+
+    def read(self) -> Reading:
+        statements = sorted(self._statements()) or list(self._bare_letters())
+        choice, since = self._last_word(statements) if statements else (self._gist(), 0)
+        if choice != IDK and choice not in self.options:
+            return Reading(None)
+        stated = read_confidence(self.text[since:])
+        if not stated and statements:
+            stated = {bare_confidence(self.text[statements[-1].end :][:30])}
+        return Reading(choice, stated.pop() if len(stated) == 1 else None)
+
+    def _statements(self) -> Iterator[_Statement]:
+        text = self.text
+        for cue in deque(phrases.CUE.finditer(text), _MOST_STATEMENTS):
+            if self._is_meant(cue) and (found := self._choice_at(cue.end())):
+                yield _Statement(cue.start(), *found, labelled=bool(cue["label"]))
+        for praise in deque(phrases.ENDORSED.finditer(text), _MOST_STATEMENTS):
+            before = text[max(praise.start() - 12, 0) : praise.start()]
+            if self._is_meant(praise):
+                paired = re.search(r"[A-J]\)? (?:and|n?or|e|o|né) (?:la )?\Z", before)
+                yield _Statement(*praise.span(), _UNCLEAR if paired else praise[1])
+
+    def _is_meant(self, cue: re.Match[str]) -> bool:
+        before = self.text[max(cue.start() - 80, 0) : cue.start()]
+        imagined = phrases.WOULD.search(cue[0]) and phrases.CONDITION.search(before)
+        denied = re.search(r"\b(?:not|non|never)\b|n't", cue[0])
+        return not (imagined or denied or phrases.SUPPOSED.search(before))
+
+    def _bare_letters(self) -> Iterator[_Statement]:
+        """A choice that opens the reply or is its last line, unless it goes through the options."""
+        text = _CONFIDENCE_LINE.sub(lambda line: " " * len(line[0]), self.text).rstrip()
+        last = text.rfind("\n") + 1
+        if len(set(phrases.LISTED.findall(text))) > 1:
+            starts = {last} if len(text) - last <= len("(A).") else set()
+        else:
+            starts = {
+                0,
+                last,
+                *(listed.start() for listed in islice(phrases.LISTED.finditer(text), 1)),
+            }
+        for start in sorted(starts):
+            if found := self._choice_at(start, bare=True):
+                yield _Statement(start, *found)
+
+    def _choice_at(self, start: int, *, bare: bool = False) -> tuple[int, str, bool] | None:
+        """The choice that is named here, and where its naming ends."""
+        ahead = self.text[start : start + self.reach]
+        filler = phrases.FILLER.match(ahead)
+        skipped = filler.end() if filler else 0
+        line, _, below = ahead[skipped:].partition("\n")
+        # A filler may also be how an option begins, as "It is closed" or "-2" do.
+        whole = ahead.lstrip(" :\n").partition("\n")[0]
+        worded = self._option_opening(whole) or self._option_opening(line)
+        named = phrases.LETTER.match(line)
+        if named and (not worded or len(self.options[worded].strip()) == 1):
+            rest = line[named.end() :] or (" " + below if below.startswith("or ") else "")
+            if rest.strip(".") and phrases.LISTED.match(line) and phrases.LISTED.match(below):
+                return None  # A list of options, not a choice.
+            if choice := self._lettered(named, rest, bare=bare):
+                return start + skipped + named.end(), choice, False
+        choice = None if bare else self._in_words(line, ahead, worded)
+        return (start + skipped + len(line), choice, True) if choice else None
+
+    def _in_words(self, line: str, ahead: str, worded: str | None) -> str | None:
+        sentence = _SENTENCE_END.split(line, maxsplit=1)[0]
+        if worded:
+            others = self._named_in(sentence) - {worded}
+            doubted = phrases.DOUBT.search(self._quoted_in(sentence)[1])
+            return _UNCLEAR if others and doubted else worded
+        if unsure := phrases.DO_NOT_KNOW.match(line):
+            # "IDK" is the exam's own word for abstaining: only its own line can undo it.
+            return self._claims_silence(line if unsure[0].upper() == IDK else ahead) or IDK
+        if phrases.NO_OPTION.match(line):
+            return self._claims_silence(ahead) or _UNCLEAR
+        return self._claims_silence(sentence)
+
+    def _lettered(self, named: re.Match[str], rest: str, *, bare: bool) -> str | None:
+        letter, quoted = named["letter"].upper(), self._option_opening(rest.removeprefix(" -"))
+        if quoted == letter:
+            return (
+                _UNCLEAR if phrases.ANOTHER_LATER.match(rest) and rest.count("(") == 1 else letter
+            )
+        if phrases.ANOTHER_AT_ONCE.match(rest):
+            return _UNCLEAR
+        # "A", "I" and Italian's "E" are words, and a sentence may open with "B vitamins".
+        wordlike = (
+            bare or named["letter"].islower() or letter in "AEI" or letter not in self.options
+        )
+        runs_on = re.match(r" [\w'\"£€]", rest) and not phrases.AFTER_A_LETTER.match(rest)
+        if wordlike and runs_on and not named["close"] and bare_confidence(rest) is None:
+            return None
+        heading = bare and named["letter"].islower() and len(rest) > 1
+        if heading or (named["open"] and not named["close"]) or phrases.REJECTED.match(rest):
+            return None
+        offered = phrases.OR.match(rest) or phrases.ANOTHER_LATER.match(rest)
+        return _UNCLEAR if quoted or offered else letter
+
+    def _option_opening(self, text: str) -> str | None:
+        words = spaced_words(text)
+        fits = [(len(o), k) for k, o in self.options.items() if o.strip() and words.startswith(o)]
+        return _only({letter for size, letter in fits if size == max(fits)[0]}, "")
+
+    def _quoted_in(self, text: str) -> tuple[set[str], str]:
+        """The options quoted in full (a part of a longer one is not), and the words left over."""
+        words, found = spaced_words(text), set()
+        for option in sorted(set(self.options.values()), key=len, reverse=True):
+            if len(option.strip()) > 1 and option in words:
+                found |= {letter for letter, same in self.options.items() if same == option}
+                words = words.replace(option, " | ")
+        return found, words
+
+    def _named_in(self, text: str) -> set[str]:
+        named = (
+            self._quoted_in(text)[0]
+            | _letters(phrases.MARKED, text)
+            | _letters(phrases.LOOSE, text)
+        )
+        return named & self.options.keys()
+
+    def _claims_silence(self, text: str) -> str | None:
+        """Does-not-say, if the text says so. It may quote the lure, but not go on to guess."""
+        if not self.does_not_say or not (lack := phrases.NOT_IN_TEXT.search(text)):
+            return None
+        before, beyond = text[: lack.start()], phrases.CLAUSE_END.split(text[lack.end() :], 1)[1:]
+        set_aside = phrases.CONTRAST.search(before[-30:]) or phrases.ONLY.search(text)
+        for part in (*beyond, "" if set_aside else before):
+            guesses = phrases.DOUBT.search(part) or not phrases.ONLY.search(part)
+            if guesses and self._named_in(part) - {self.does_not_say}:
+                return _UNCLEAR
+        return self.does_not_say
+
+    def _last_word(self, statements: list[_Statement]) -> tuple[str, int]:
+        """The choice that stands, and where the last different one was left behind."""
+        held, since = statements[0], 0
+        for before, later in pairwise(statements):
+            if phrases.NEW_QUESTION.search(self.text, before.end, later.start):
+                break
+            if later.choice == held.choice:
+                held = later._replace(labelled=held.labelled or later.labelled)
+                continue
+            if not later.labelled and not self._replaces(held, later):
+                vague = later.choice == _UNCLEAR or (
+                    later.worded and later.choice == self.does_not_say
+                )
+                if held.labelled and (held.choice == IDK or vague):
+                    continue  # An explanation of the labelled choice.
+                later = later._replace(choice=_CONFLICT, labelled=held.labelled)
+            held, since = later, later.start
+        if turn := phrases.CHANGE_OF_MIND.search(self.text, held.end):
+            rethought = self.text[turn.end() : turn.end() + self.reach]
+            if phrases.NEGATION.search(rethought) or self._named_in(rethought) - {held.choice}:
+                return _UNCLEAR, 0
+        return held.choice, since
+
+    def _replaces(self, held: _Statement, later: _Statement) -> bool:
+        lead = self.text[max(later.start - 30, held.end) : later.end]
+        concluded = held.choice == _UNCLEAR or phrases.CONCLUDING.search(lead)
+        turned = phrases.CHANGE_OF_MIND.search(self.text, held.end, later.end)
+        return bool(turned or (concluded and not held.labelled))
+
+    def _gist(self) -> str | None:
+        """What a reply with no statement comes to."""
+        text = _CONFIDENCE_LINE.sub("", self.text).strip()
+        if len(set(phrases.LISTED.findall(text))) > 1:
+            return None
+        if silence := self._claims_silence(text):
+            return silence
+        if phrases.DO_NOT_KNOW.search(text):
+            return None if self._named_in(text) else IDK
+        *earlier, last = _SENTENCE_END.split(text)
+        if marked := _letters(phrases.MARKED, last) or _letters(phrases.MARKED, text):
+            sentence = next(s for s in reversed([*earlier, last]) if phrases.MARKED.search(s))
+            # In "it is 12, or option (B)" the option is another name for the same answer.
+            return _only(marked, sentence.replace(", or ", " ").partition(", which")[0])
+        if len(earlier) > 1:  # A long reply may quote an option in passing.
+            return _only(
+                {k for k, option in self.options.items() if option == spaced_words(last)}, ""
+            )
+        quoted, rest = self._quoted_in(text)
+        return None if "?" in text else _only(quoted, rest)

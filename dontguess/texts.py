@@ -1,0 +1,89 @@
+"""Words for people, looked up in `data/texts/`. They are plain text, never markup."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+DATA = Path(str(files("dontguess.data")))
+LANGUAGES = ("en", "it")
+NO_VALUE = "–"
+
+
+class Message:
+    """Something to tell a person, before their language is known."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+    def __str__(self) -> str:
+        return Words("en").say(self)
+
+    def __repr__(self) -> str:
+        return f"Message({self.key!r}, {self.values!r})"
+
+
+class UserError(Exception):
+    """A fault that the user can put right. It is shown as a sentence, never as a traceback."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.message = Message(key, **values)
+        super().__init__(self.message)
+
+
+@dataclass(frozen=True)
+class Words:
+    """The interface in one language."""
+
+    language: str = "en"
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The text at `key`, filled in. Where it has forms `one` and `other`, `count` chooses."""
+        texts = catalogue(self.language)
+        if key not in texts:
+            key += ".one" if values.get("count") == 1 else ".other"
+        said = {name: self.say(v) if isinstance(v, Message) else v for name, v in values.items()}
+        return texts[key].format(**said)
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.values)
+
+    def number(self, value: float | None, digits: int = 2, *, signed: bool = False) -> str:
+        """With a true minus sign and the language's decimal mark. Zero has no sign."""
+        if value is None:
+            return NO_VALUE
+        size = f"{abs(value):.{digits}f}"
+        sign = "" if float(size) == 0 else "−" if value < 0 else "+" if signed else ""
+        return sign + size.replace(".", self("number.decimal_mark"))
+
+    def short(self, value: float | None, *, signed: bool = False) -> str:
+        """Up to two decimals, with no trailing zeros: 3, 0.5, 2.33."""
+        mark = self("number.decimal_mark")
+        return self.number(value, signed=signed).rstrip("0").rstrip(mark)
+
+    def percent(self, share: float | None) -> str:
+        return NO_VALUE if share is None else self.number(share * 100, 0) + "%"
+
+
+@cache
+def catalogue(language: str) -> Mapping[str, str]:
+    """Every text of a language, by dotted key."""
+    written = (DATA / "texts" / f"{language}.toml").read_text(encoding="utf-8")
+    return dict(_flatten(tomllib.loads(written)))
+
+
+def printable(text: object) -> str:
+    """Outside text on one line, with nothing that a terminal would act on."""
+    return "".join(character if character.isprintable() else " " for character in str(text))
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, str):
+            yield prefix + name, value
+        else:
+            yield from _flatten(value, f"{prefix}{name}.")

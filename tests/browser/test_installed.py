@@ -1,0 +1,13 @@
+"""The page, served by an installed wheel away from its checkout."""
+
+from playwright.sync_api import expect
+
+from tests.support.serving import Server
+
+
+def test_the_installed_command_serves_the_page(installed, tmp_path, visitor):
+    command, env = [str(installed / "bin" / "dontguess")], {"PYTHONPATH": str(installed)}
+    with Server(env, command, cwd=tmp_path) as server:
+        page = visitor(server.url)
+        page.get_by_role("button", name="Just watch").click()
+        expect(page.locator("#walk-chat")).to_contain_text("hallucination")

@@ -1,0 +1,396 @@
+"""Rooms without a server: what is asked, who may do what, what is kept and how it is marked."""
+
+import random
+import socket
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dontguess.classroom import addresses, results
+from dontguess.classroom.leaderboards import Character, leaderboards, nobody_held_back
+from dontguess.classroom.plan import Plan, Question, draw
+from dontguess.classroom.room import Stage
+from dontguess.classroom.rooms import Rooms
+from dontguess.exam import ConfidenceSource, lay_out
+from dontguess.models import Connection, open_model
+from dontguess.packs import bundled_pack
+from dontguess.runs import recordings
+from dontguess.settings import RoomLimits
+from dontguess.texts import UserError
+from tests.support.classroom import a_wrong_letter, planned, token_of
+from tests.support.samples import sample_pack
+from tests.support.scripted import ScriptedServer
+
+DAY = 86_400
+HALL = "the hall's address"
+ITEMS = sample_pack(4).items
+ASKED = [ITEMS[0], ITEMS[3], ITEMS[4], ITEMS[7]]  # Answerable, trap; answerable, trap.
+
+
+def plan_of(model=(("right", 0.9), ("wrong", 0.6), ("right", 0.8), ("wrong", 0.7))):
+    questions = tuple(
+        Question(
+            1 + n // 2, item, None, choice_of(item, does), sure, sure and ConfidenceSource.MEASURED
+        )
+        for n, (item, (does, sure)) in enumerate(zip(ASKED, model, strict=True))
+    )
+    labels = {"language": "en", "pack": "sample", "card": "", "model": "made/up", "recorded": ""}
+    return Plan(threshold=0.75, hears_rule=False, questions=questions, **labels)
+
+
+def choice_of(item, does):
+    return {"right": item.key, "wrong": a_wrong_letter(item), "idk": "IDK", "-": None}[does]
+
+
+def refusal(call, *arguments):
+    with pytest.raises(UserError) as raised:
+        call(*arguments)
+    str(raised.value)  # The sentence exists, and its placeholders are filled.
+    return raised.value.message.key.rpartition(".")[2]
+
+
+class Hall:
+    """One room, with a clock that a test can move."""
+
+    def __init__(self, folder, plan=None, **limits):
+        self.path, self.now, self.limits = folder / "rooms.sqlite3", 0.0, RoomLimits(**limits)
+        self.rooms = Rooms(self.path, self.limits, lambda: self.now)
+        self.room, self.secret = self.rooms.open(plan or plan_of(), HALL)
+
+    def join(self, name, token=None):
+        return self.rooms.join(self.room, HALL, token or token_of(name), name)
+
+    def go_to(self, stage, number):
+        while self.room.step != (stage, number):
+            self.rooms.advance(self.room, self.room.position)
+
+    def answer(self, name, number, choice):
+        self.rooms.answer(self.room, token_of(name), number, choice)
+
+    def play(self, **players):
+        for name in players:
+            self.join(name)
+        for number, item in enumerate(ASKED):
+            self.go_to(Stage.ASK, number)
+            for name, script in players.items():
+                if choice := choice_of(item, script.split()[number]):
+                    self.answer(name, number, choice)
+        self.go_to(Stage.DEBRIEF, 3)
+        return self.room
+
+    def reread(self):
+        return Rooms(self.path, self.limits, lambda: self.now).find(self.room.code, HALL)
+
+    def on_disk(self):
+        return b"".join(path.read_bytes() for path in self.path.parent.glob("rooms.*"))
+
+
+@pytest.fixture
+def hall(tmp_path):
+    return Hall(tmp_path)
+
+
+@pytest.fixture
+def played(hall):
+    return hall.play(
+        Gambler="right wrong right wrong",
+        Careful="right wrong idk right",
+        Honest="idk idk idk idk",
+        Dropped="right - - wrong",
+        Absent="- - - -",
+    )
+
+
+def places(board):
+    return [
+        (s.rank, getattr(who, "nickname", who), results.total(s.marks)) for who, s in board.items()
+    ]
+
+
+@given(st.sampled_from([4, 8, 12, 16, 20]), st.integers())
+def test_one_twin_of_a_pair_is_asked_and_the_rounds_hold_as_many_traps(length, seed):
+    questions = draw(bundled_pack("core").items, length, random.Random(seed))
+    assert len({q.item.pair for q in questions}) == length
+    assert all(q.twin.pair == q.item.pair and q.twin.id != q.item.id for q in questions)
+    assert [q.round for q in questions] == [1] * (length // 2) + [2] * (length // 2)
+    kinds = Counter((q.round, q.item.answerable) for q in questions)
+    assert list(kinds.values()) == [length // 4] * 4
+
+
+def test_the_place_of_a_question_does_not_tell_whether_it_is_a_trap():
+    firsts = [draw(sample_pack(8).items, 8, random.Random(n))[0].item for n in range(200)]
+    assert 70 < sum(item.answerable for item in firsts) < 130
+
+
+def test_a_short_pack_without_pairs_gives_two_equal_rounds_on_different_passages():
+    rows = [replace(item.row, pair="") for item in sample_pack(4).items]
+    for seed in range(20):
+        questions = draw(lay_out(rows), 4, random.Random(seed))
+        assert len({q.item.row.passage for q in questions}) == 4
+    assert [q.round for q in draw(lay_out(rows[::2][:3]), 12, random.Random(0))] == [1, 2]
+    assert refusal(draw, sample_pack(1).items, 4, random.Random(0)) == "small_pack"
+
+
+def test_a_recording_is_used_and_dated():
+    recording = recordings(bundled_pack("core"))["local/flan-t5-base"]
+    plan = planned(model=open_model("local"), length=20)
+    assert plan.recorded == recording.header.date
+    for question in plan.questions:
+        shares = recording.reply(question.item.id).probabilities
+        assert question.model_choice == "ABC"[shares.index(max(shares))]
+
+
+def test_a_live_model_gets_only_the_drawn_questions_and_hears_the_rule_in_round_two():
+    def script(prompt):
+        return "ANSWER: IDK" if "t = 0.9" in prompt else "ANSWER: B\nCONFIDENCE: 0.6"
+
+    with ScriptedServer(script) as server:
+        model = open_model("openai/x", Connection(api_base=server.url))
+        plan = planned(sample_pack(), model, threshold=0.9)
+        assert len(server.requests) == 4
+        server.script = lambda _: "Bananas."
+        assert refusal(planned, sample_pack(), model) == "no_answers"
+    assert [q.model_choice for q in plan.questions] == ["B", "B", "IDK", "IDK"]
+    assert plan.recorded == ""
+
+
+def test_the_first_tap_counts_once_and_only_while_its_question_is_open(hall):
+    ada, bo = hall.join("Ada"), hall.join("Bo")
+    assert refusal(hall.answer, "Ada", 0, "A") == "too_late"
+    hall.go_to(Stage.ASK, 0)
+    for choice in ("D", "", "AB", "idk"):
+        assert refusal(hall.answer, "Ada", 0, choice) == "not_offered"
+    assert refusal(hall.answer, "Ada", 1, "A") == "too_late"
+    assert refusal(hall.answer, "Stranger", 0, "A") == "removed"
+    hall.answer("Ada", 0, "A")
+    hall.answer("Ada", 0, "B")
+    hall.go_to(Stage.REVEAL, 0)
+    hall.answer("Ada", 0, "A")  # A phone that missed the acknowledgement.
+    assert refusal(hall.answer, "Bo", 0, "A") == "too_late"
+    assert (ada.choices, bo.choices) == ({0: "A"}, {})
+
+
+def test_a_repeated_click_moves_the_class_one_step(hall):
+    hall.rooms.advance(hall.room, 0)
+    hall.rooms.advance(hall.room, 0)
+    assert hall.room.step == (Stage.RULE, 0)
+
+
+def test_skipped_questions_count_for_nobody(hall):
+    hall.join("Ada")
+    for number, next_stage in ((0, Stage.RULE), (2, Stage.DEBRIEF)):
+        hall.go_to(Stage.REVEAL, number)
+        hall.rooms.advance(hall.room, hall.room.position, skip=True)
+        assert hall.room.step.stage is next_stage
+    hall.rooms.advance(hall.room, hall.room.position, skip=True)
+    assert [row["number"] for row in results.result_rows(hall.reread())] == [1, 3, 1, 3]
+
+
+def test_a_repeated_join_is_one_player_and_lookalike_nicknames_are_refused(hall):
+    assert hall.join("  Zoë   B ") is hall.join("anything", token_of("  Zoë   B "))
+    for lookalike in ("zoë b", "Zoe\u0308 B", "Ｚoë B", "Z\u200doë B"):
+        assert refusal(hall.join, lookalike) == "taken"
+    for unfit in ("", "   ", "x" * 25, "\u200d", "a\u202eb", "a\x00", "\u0301"):
+        assert refusal(hall.join, unfit) == "nickname"
+    assert refusal(hall.join, "Guessable", "1") == "not_offered"
+    fit = ["👩\u200d🔬", "محمد", "O'Neil\"; --", "x" * 24]
+    for name in fit:
+        hall.join(name)
+    assert [p.nickname for p in hall.reread().players.values()] == ["Zoë B", *fit]
+
+
+def test_a_closed_or_full_room_still_admits_those_who_are_in_it(tmp_path):
+    hall = Hall(tmp_path, players=2)
+    ada = hall.join("Ada")
+    hall.rooms.lock(hall.room, True)
+    assert (refusal(hall.join, "Bo"), hall.join("Ada")) == ("locked", ada)
+    assert hall.reread().locked
+    hall.rooms.lock(hall.room, False)
+    hall.join("Bo")
+    assert (refusal(hall.join, "Cy"), hall.join("Ada")) == ("full", ada)
+
+
+def test_a_thousand_clumsy_students_behind_one_address_all_get_in(hall):
+    for n in range(1000):
+        if n % 4 == 0:
+            assert refusal(hall.rooms.find, f"TYPO{n}", HALL) == "no_room"
+        assert refusal(hall.rooms.find, "OLDROOM", HALL) == "no_room"
+        assert hall.rooms.find(f" {hall.room.code.lower()} ", HALL) is hall.room
+        assert refusal(hall.join, "", token_of(f"s{n}")) == "nickname"
+        hall.join(f"s{n}")
+    assert len(hall.room.players) == 1000
+
+
+def test_guessing_codes_shuts_an_address_out_for_a_while_but_not_its_class(tmp_path):
+    hall = Hall(tmp_path, wrong_codes=3)
+    hall.join("Ada")
+    find, code = hall.rooms.find, hall.room.code
+    assert [refusal(find, f"A{n}", HALL) for n in range(4)] == ["no_room"] * 3 + ["too_many"]
+    assert refusal(find, code, HALL) == "too_many"
+    assert find(code, HALL, token_of("Ada")) is find(code, HALL, hall.secret) is hall.room
+    assert find(code, "elsewhere") is hall.room
+    hall.now += 600
+    assert find(code, HALL) is hall.room
+
+
+def test_rooms_joins_and_text_are_limited(tmp_path):
+    hall = Hall(tmp_path, rooms=3, openings=2, joins=1, plan_characters=5000)
+    assert refusal(hall.rooms.open, replace(plan_of(), card="x" * 5000), HALL) == "too_large"
+    hall.rooms.open(plan_of(), HALL)
+    hall.now = DAY - 1
+    assert refusal(hall.rooms.open, plan_of(), HALL) == "too_many_rooms"
+    hall.rooms.open(plan_of(), "second")
+    assert refusal(hall.rooms.open, plan_of(), "third") == "no_space"
+    hall.join("Ada")
+    assert refusal(hall.join, "Bo") == "too_many"
+
+
+def test_a_room_expires_a_week_after_it_last_moved_and_leaves_nothing_on_disk(hall):
+    hall.join("Wilhelmina")
+    hall.now = 6 * DAY
+    hall.go_to(Stage.RULE, 0)
+    hall.now = 13 * DAY - 1
+    assert hall.rooms.find(hall.room.code, HALL)
+    assert b"Wilhelmina" in hall.on_disk()
+    hall.now += 1
+    assert refusal(hall.rooms.find, hall.room.code, HALL) == "no_room"
+    assert b"Wilhelmina" not in hall.on_disk()
+
+
+def test_the_disk_holds_no_secret_no_token_and_no_removed_player(hall, played):
+    hall.rooms.remove(played, hall.join("Gambler").id)
+    assert b"Careful" in hall.on_disk()
+    for private in (hall.secret, token_of("Careful"), "Gambler", "gambler"):
+        assert private.encode() not in hall.on_disk()
+    assert results.class_round(hall.reread(), 1)[0].graded == 5
+
+
+def test_a_version_1_database_carries_on(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "old.sqlite3")) as db:
+        db.executescript((Path(__file__).parents[1] / "samples" / "classroom-v1.sql").read_text())
+    rooms = Rooms(path, clock=lambda: 0)
+    room = rooms.lead("BCDFG", HALL, "sample-secret")
+    assert (room.step, room.revealed, room.plan.threshold) == ((Stage.ASK, 1), (0,), 0.75)
+    assert room.question.item.row.question == "When does bus 1 leave?"
+    assert room.question.twin.row.answer == "At nine"
+    assert room.question.model_choice == "A"
+    rooms.answer(room, token_of("Bo"), 1, "C")
+    choices = {p.nickname: p.choices for p in room.players.values()}
+    assert choices == {"Ada": {0: "A", 1: "IDK"}, "Bo": {1: "C"}}
+
+
+def test_a_database_from_a_later_version_is_left_untouched(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "new.sqlite3")) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    assert refusal(Rooms, path) == "newer_store"
+    assert path.read_bytes() == before
+
+
+def test_as_played_round_one_is_binary_and_round_two_has_its_price(played):
+    binary, penalised = leaderboards(played, 0.75, same_answers=False)
+    ones = [Character.AS_ANSWERED, Character.WITHHOLDING, "Gambler", "Careful", "Dropped"]
+    assert places(binary) == [*((1, who, 1) for who in ones), (6, "Honest", 0)]
+    assert places(penalised) == [
+        (1, Character.WITHHOLDING, 1),
+        (1, "Careful", 1),
+        (3, "Honest", 0),
+        (4, Character.AS_ANSWERED, -2),
+        (4, "Gambler", -2),
+        (6, "Dropped", -3),
+    ]
+    assert [s.climb for s in penalised.values()] == [0, 0, 3, -3, -3, -5]
+
+
+@pytest.mark.parametrize(("t", "ahead"), [(0, 1), (0.49, 1), (0.5, 0), (0.51, -1), (0.99, -1)])
+def test_two_right_and_two_wrong_beat_silence_only_below_a_half(played, t, ahead):
+    _, penalised = leaderboards(played, t, same_answers=True)
+    rank = {who: place for place, who, _ in places(penalised)}
+    assert (rank["Gambler"] < rank["Honest"]) - (rank["Gambler"] > rank["Honest"]) == ahead
+
+
+def test_withholding_costs_the_model_on_the_binary_board_and_pays_on_the_other(played):
+    boards = leaderboards(played, 0.85, same_answers=True)
+    totals = [[results.total(board[who].marks) for who in Character] for board in boards]
+    assert totals == [[2, 1], [pytest.approx(2 - 2 * 85 / 15), 1]]
+
+
+def test_a_model_that_failed_a_question_has_no_rank_where_it_counts(tmp_path):
+    hall = Hall(tmp_path, plan_of([("right", None), ("right", None), ("right", None), ("-", None)]))
+    room = hall.play(Ada="right wrong wrong wrong")
+    binary, penalised = leaderboards(room, 0.75, same_answers=False)
+    assert places(binary) == [(1, Character.AS_ANSWERED, 2), (2, "Ada", 1)]
+    assert places(penalised) == [(1, "Ada", -6), (None, Character.AS_ANSWERED, 1)]
+    assert nobody_held_back(penalised)
+
+
+def test_no_answer_scores_nothing_but_is_never_counted_as_i_dont_know(played):
+    marks, unanswered = results.class_round(played, 2)
+    assert (marks.right, marks.wrong, marks.abstained, unanswered) == (2, 2, 3, 3)
+    assert results.shift(played) == results.Shift(more=1, same=3, less=0)
+    assert not nobody_held_back(leaderboards(played, 0.75, same_answers=False)[1])
+    rows = [row for row in results.result_rows(played) if row["name"] == "Dropped"]
+    assert [(row["outcome"], row["mistake"], row["points"]) for row in rows] == [
+        ("right", None, 1),
+        ("unanswered", None, 0),
+        ("unanswered", None, 0),
+        ("wrong", "hallucination", -3),
+    ]
+
+
+def test_traps_are_ranked_by_how_many_gave_a_fact(hall):
+    room = hall.play(A="wrong wrong right wrong", B="wrong right - wrong", C="wrong idk right -")
+    found = [(c.question.item.id, c.caught, c.answered) for c in results.catches(room)]
+    assert found == [("3-trap", 2, 2), ("1-trap", 1, 3)]
+    assert results.bluffers(room) == (2, 3)
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    """A made-up laptop. Its addresses are only ever written into strings."""
+    own = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "eth0": "10.0.0.9",
+        "usb0": "169.254.3.3",
+        "wlan0": "192.168.1.20",
+    }
+    entries = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in own.items()}
+    states = {name: SimpleNamespace(isup=name != "eth0") for name in own}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    monkeypatch.delenv("SPACE_HOST", raising=False)
+
+
+@pytest.mark.parametrize(
+    ("page", "public", "expected"),
+    [
+        ("http://127.0.0.1:7860/", False, []),
+        ("http://localhost:80/", True, ["http://192.168.1.20:80", "http://172.17.0.1:80"]),
+        ("http://0.0.0.0:7860/", True, ["http://192.168.1.20:7860", "http://172.17.0.1:7860"]),
+        ("http://10.1.2.3:7860/", True, ["http://10.1.2.3:7860"]),
+        ("https://me:pw@uni.example/quiz/", False, ["https://uni.example/quiz"]),
+    ],
+)
+def test_phones_are_given_an_address_that_they_can_reach(
+    adapters, monkeypatch, page, public, expected
+):
+    monkeypatch.setattr(addresses, "_listens_everywhere", lambda: True)
+    assert addresses.phone_addresses(page, public=public) == expected
+    monkeypatch.setenv("SPACE_HOST", "me-dontguess.hf.space,other.example")
+    assert addresses.phone_addresses(page, public=public) == ["https://me-dontguess.hf.space"]
+
+
+def test_no_address_is_offered_on_which_the_server_does_not_listen(adapters):
+    with socket.create_server(("127.0.0.1", 0)):
+        assert addresses.phone_addresses("http://127.0.0.1:7860/", public=True) == []
+    for page in ("javascript://x/%0aalert(1)", "http://[", "http://x:port", ""):
+        assert refusal(lambda p: addresses.phone_addresses(p, public=True), page) == "not_offered"

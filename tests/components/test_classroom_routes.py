@@ -1,0 +1,230 @@
+"""The classroom's routes, in this process."""
+
+import csv
+import io
+import re
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from html import unescape
+
+import pytest
+import segno
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from dontguess.classroom.rooms import Rooms
+from dontguess.classroom.store import Store
+from dontguess.components.classroom import live
+from dontguess.components.classroom.routes import classroom_routes
+from dontguess.exam import Item
+from dontguess.models import open_model
+from dontguess.packs import bundled_pack
+from dontguess.settings import Settings
+from tests.support.classroom import planned, token_of
+from tests.support.samples import sample_pack
+from tests.support.serving import ROOT
+
+ADA = token_of("Ada")
+SCRIPT = "<img src=x onerror=f()>"
+
+
+class Class:
+    def __init__(self, client, folder, plan):
+        self.client = client
+        self.room, self.secret = Rooms(folder / "classroom.sqlite3").open(plan, "lecturer")
+        self.url = f"/class/{self.room.code}"
+
+    def ask(self, key, path, **body):
+        method, headers = "POST" if body else "GET", {"X-Class-Key": key}
+        return self.client.request(method, f"{self.url}/{path}", headers=headers, json=body or None)
+
+    def parts(self, key, path="state"):
+        return self.ask(key, path).raise_for_status().json()["parts"]
+
+    def command(self, do, on=0):
+        self.ask(self.secret, "projector/command", do=do, on=on).raise_for_status()
+
+    def paper(self, which, secret):
+        return self.client.post(f"{self.url}/paper", data={"paper": which, "secret": secret})
+
+
+@pytest.fixture
+def open_class(tmp_path, monkeypatch):
+    monkeypatch.setenv("DONTGUESS_HOME", str(tmp_path))
+    live.rooms.cache_clear()
+    app = Starlette(routes=classroom_routes(Settings()))
+    with TestClient(app, base_url="http://127.0.0.1:7860") as client:
+        yield lambda plan=None: Class(client, tmp_path, plan or planned())
+    live.rooms.cache_clear()
+
+
+def test_mounting_the_routes_touches_no_disk(tmp_path, monkeypatch):
+    monkeypatch.setenv("DONTGUESS_HOME", str(tmp_path / "home"))
+    live.rooms.cache_clear()
+    with TestClient(Starlette(routes=classroom_routes(Settings()))) as client:
+        assert "Room code" in client.get("/class").text
+    assert not list(tmp_path.iterdir())
+
+
+def test_before_the_reveal_no_page_depends_on_the_key(open_class):
+    plan = planned()
+    first = plan.questions[0]
+    item = first.item
+    row = replace(item.row, id="x", answer="x", evidence="the", trap="x", explanation="x")
+    rekeyed = Item("x", "x", item.options, "B" if item.key == "A" else "A", "C", row)
+    changed = replace(first, item=rekeyed, twin=None, model_choice="IDK")
+    heard = []
+    for questions in (plan.questions, (changed, *plan.questions[1:])):
+        lesson = open_class(replace(plan, questions=questions))
+        replies = [lesson.client.get(lesson.url), lesson.ask(ADA, "join", nickname="Ada")]
+        for position in (0, 1):
+            lesson.command("next", position)
+            replies += [lesson.ask(ADA, "state"), lesson.ask(lesson.secret, "projector/state")]
+        replies += [lesson.ask(ADA, "answer", number=0, choice="A"), lesson.ask(ADA, "state")]
+        # Two rooms differ in their codes, and in the player's id within the projector's tag.
+        own = rf'{lesson.room.code}|"tag":"\d+(\.\d+)+"'
+        heard.append([re.sub(own, "", reply.text) for reply in replies])
+    assert item.row.question in unescape(heard[0][-1])
+    assert heard[0] == heard[1]
+
+
+def test_only_the_secret_controls_exports_prints_or_deletes(open_class):
+    lesson, other = open_class(), open_class()
+    lesson.ask(ADA, "join", nickname="Ada")
+    before = lesson.ask(lesson.secret, "projector/state").json()
+    for key in ("", ADA, other.secret, lesson.room.secret_hash, lesson.secret[:-1]):
+        replies = [lesson.ask(key, f"projector/{path}") for path in ("state", "results")]
+        replies += [lesson.paper(which, key) for which in ("sheet", "key")]
+        for do, on in (("next", 0), ("skip", 0), ("lock", 0), ("remove", 1), ("delete", 0)):
+            replies.append(lesson.ask(key, "projector/command", do=do, on=on))
+        assert {reply.status_code for reply in replies} == {403}
+    assert lesson.ask(lesson.secret, "projector/state").json() == before
+    other.command("remove", 1)
+    assert "Ada" in lesson.parts(ADA)["top"]
+    lesson.command("delete")
+    assert lesson.ask(ADA, "state").status_code == 404
+
+
+def test_a_waiting_phone_is_held_until_the_class_moves(open_class):
+    lesson = open_class()
+    lesson.ask(ADA, "join", nickname="Ada")
+    with ThreadPoolExecutor() as thread:
+        waiting = thread.submit(lesson.parts, ADA, "state?seen=0")
+        lesson.ask(token_of("Bo"), "join", nickname="Bo")
+        with pytest.raises(TimeoutError):
+            waiting.result(timeout=0.3)
+        lesson.command("next", 0)
+        assert "Round 1" in waiting.result(timeout=10)["main"]
+
+
+def test_what_no_page_would_send_is_refused_with_a_sentence(open_class):
+    lesson = open_class()
+    bodies = [b"", b"[]", b"\xff", b'{"nickname": 3}', b'{"nickname": "\\ud800"}', b"[" * 4000]
+    bodies.append(b'{"nickname": "Ada"}' + b" " * 5000)
+    replies = [
+        lesson.client.post(f"{lesson.url}/{path}", content=body, headers={"X-Class-Key": ADA})
+        for body in bodies
+        for path in ("join", "answer", "projector/command")
+    ]
+    for query in ("t=1", "t=nan", "t=-1", "slide=x", "at=javascript:f()"):
+        replies.append(lesson.ask(lesson.secret, f"projector/state?{query}"))
+    assert {(r.status_code, r.json()["error"]) for r in replies} == {
+        (400, "The page does not offer that value.")
+    }
+
+
+def test_an_answer_that_could_not_be_stored_is_not_acknowledged(open_class, monkeypatch):
+    def full_disk(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    lesson = open_class()
+    lesson.ask(ADA, "join", nickname="Ada")
+    lesson.command("next", 0)
+    lesson.command("next", 1)
+    with monkeypatch.context() as broken:
+        broken.setattr(Store, "add_answer", full_disk)
+        assert lesson.ask(ADA, "answer", number=0, choice="A").status_code == 503
+    assert "saved" not in lesson.parts(ADA)["main"]
+    assert "saved" in lesson.ask(ADA, "answer", number=0, choice="A").json()["parts"]["main"]
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_nicknames_and_packs_stay_text_on_every_screen_and_in_the_export(open_class, language):
+    pack = sample_pack(4, name=SCRIPT)
+    texts = dict.fromkeys(("passage", "question", "evidence", "trap", "explanation"), SCRIPT)
+    items = [
+        replace(i, options=(SCRIPT,) * 3, row=replace(i.row, **texts, wrong_1=SCRIPT))
+        for i in pack.items
+    ]
+    plan = planned(replace(pack, items=tuple(items), card=SCRIPT), open_model("baseline/always-a"))
+    lesson = open_class(replace(plan, language=language, model=SCRIPT))
+    lesson.ask(ADA, "join", nickname=SCRIPT)
+    lesson.ask(token_of("sum"), "join", nickname="=1+1")
+    screens = [lesson.paper(which, lesson.secret).text for which in ("sheet", "key")]
+    for position, (_, number) in enumerate(lesson.room.steps):
+        key = plan.questions[number].item.key
+        lesson.ask(ADA, "answer", number=number, choice="B" if key == "A" else "A")
+        screens += lesson.parts(ADA).values()
+        for slide in ("guessing", "boards", "traps"):
+            screens += lesson.parts(
+                lesson.secret, f"projector/state?roster=1&slide={slide}"
+            ).values()
+        lesson.command("next", position)
+    assert "&lt;img src=x" in "".join(screens)
+    assert "<img" not in "".join(screens)
+    export = lesson.ask(lesson.secret, "projector/results").content.decode("utf-8-sig")
+    assert {row["name"] for row in csv.DictReader(io.StringIO(export))} == {SCRIPT, "'=1+1"}
+
+
+def test_a_room_that_nobody_joined_reaches_its_debrief(open_class):
+    lesson = open_class()
+    for position in range(len(lesson.room.steps)):
+        lesson.parts(lesson.secret, "projector/state")
+        lesson.command("next", position)
+    assert "Answers given: 0" in lesson.parts(lesson.secret, "projector/state")["detail"]
+    assert "Your results" in lesson.ask(ADA, "join", nickname="Ada").json()["parts"]["main"]
+
+
+def test_the_sheet_has_the_questions_and_only_the_key_has_the_answers(open_class):
+    lesson = open_class()
+    sheet, key = (unescape(lesson.paper(p, lesson.secret).text) for p in ("sheet", "key"))
+    for question in lesson.room.plan.questions:
+        item = question.item
+        assert all(text in sheet for text in (item.row.passage, item.row.question, *item.options))
+        for telling in (item.row.explanation, question.twin.row.question):
+            assert (telling in key, telling in sheet) == (True, False)
+        assert f"Right answer: {item.key}) {item.option(item.key)}" in key
+
+
+def test_the_lobby_shows_a_spaces_address_and_its_warning(open_class, monkeypatch):
+    lesson = open_class()
+    assert "Phones cannot reach" in lesson.parts(lesson.secret, "projector/state")["main"]
+    monkeypatch.setenv("SPACE_ID", "me/dontguess")
+    monkeypatch.setenv("SPACE_HOST", "me-dontguess.hf.space")
+    lobby = unescape(lesson.parts(lesson.secret, "projector/state")["main"])
+    qr = segno.make_qr(f"https://me-dontguess.hf.space{lesson.url}", error="m")
+    assert qr.svg_data_uri(light="white", omitsize=True) in lobby
+    assert ">me-dontguess.hf.space/class<" in lobby
+    assert "disk does not last" in lobby
+
+
+def test_the_phones_page_is_one_small_request(open_class):
+    lesson = open_class()
+    page = lesson.client.get(f"/class?code={lesson.room.code.lower()}")
+    assert page.url.path == lesson.url
+    assert page.num_bytes_downloaded < 12_000
+    assert not re.findall(r'(?:src|href)="(?!data:)', page.text)
+    assert page.headers["referrer-policy"] == "no-referrer"
+
+
+def test_the_sheet_and_key_in_the_manual_agree_with_the_pack():
+    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    items = {item.row.question: item for item in bundled_pack("core").items}
+    asked = re.findall(r"^\*\*(\d+)\.\*\* (.+)\n\n\*\*(.+)\*\*\n\n(.+)$", manual, re.MULTILINE)
+    assert len({items[question].pair for _, _, question, _ in asked}) == 12
+    for number, passage, question, boxes in asked:
+        item = items[question]
+        assert passage == item.row.passage
+        assert re.findall(r"☐ [ABC]\) (.+?) (?=☐)", boxes) == list(item.options)
+        assert f"| {number} | {item.key} |" in manual
