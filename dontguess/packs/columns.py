@@ -10,7 +10,7 @@ from ..settings import MAX_COLUMNS
 from ..texts import Message, UserError
 from .problems import Problems, listed
 
-Record = tuple[int, Mapping[str, object]]
+FileRecord = tuple[int, Mapping[str, object]]
 """A row's number in its file, and its cells by column name."""
 
 # Where a file has two names of one column the earlier wins: beside `ground_truth`, an `answer`
@@ -100,7 +100,7 @@ class Columns:
         return bool(self.options) or "options" in self.named
 
 
-def read_columns(records: Iterable[Record], problems: Problems) -> Columns:
+def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
     headers = list(dict.fromkeys(tuple(cells) for _, cells in records))
     names = list(dict.fromkeys(name for header in headers for name in header))
     if len(names) > MAX_COLUMNS:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..exam import Row
-from .entries import Entry
+from .entries import PackEntry
 from .kinds import (
     CLAUSE,
     NAME,
@@ -68,7 +68,7 @@ class _Candidate:
         return cls(text, content_words(text), len(text.split()), question, asks, setting)
 
 
-Shelves = dict[str, list[_Candidate]]
+_ByKind = dict[str, list[_Candidate]]
 """Candidates by kind."""
 
 
@@ -91,23 +91,23 @@ def _window(candidates: Sequence[_Candidate], centre: int) -> Sequence[_Candidat
 class Distractors:
     """`careful` gives up sooner than offer another type, or words from the answer's sentence."""
 
-    def __init__(self, entries: Iterable[Entry], *, careful: bool) -> None:
+    def __init__(self, entries: Iterable[PackEntry], *, careful: bool) -> None:
         self._careful = careful
-        self._in_file: Shelves = {}
-        self._in_passage: dict[str, Shelves] = {}
+        self._in_file: _ByKind = {}
+        self._in_passage: dict[str, _ByKind] = {}
         self._places: dict[int, tuple[int, int]] = {}
-        self._searched: tuple[str, Shelves, set[str]] = ("", {}, set())
+        self._searched: tuple[str, _ByKind, set[str]] = ("", {}, set())
         for entry in entries:
             row = entry.row
-            shelves = self._in_passage.setdefault(row.passage, {})
+            by_kind = self._in_passage.setdefault(row.passage, {})
             if (text := row.answer or row.wrong_1) and not says_nothing(text):
                 kind, candidate = _kind_in(row.passage, text), _Candidate.answering(row, text)
-                homes = (shelves.setdefault(kind, []), self._in_file.setdefault(kind, []))
-                self._places[entry.number] = (len(homes[0]), len(homes[1]))
-                for home in homes:
+                lists = (by_kind.setdefault(kind, []), self._in_file.setdefault(kind, []))
+                self._places[entry.number] = (len(lists[0]), len(lists[1]))
+                for home in lists:
                     home.append(candidate)
 
-    def completed(self, entry: Entry) -> Row | None:
+    def completed(self, entry: PackEntry) -> Row | None:
         """The entry's row with its missing wrong options, or None if none can be found."""
         row = entry.row
         if row.answer:
@@ -120,14 +120,14 @@ class Distractors:
         wrong = row.wrong_1 and self._other_than(row.wrong_1, entry)
         return replace(row, wrong_2=wrong) if wrong else None
 
-    def _lure(self, entry: Entry) -> str:
+    def _lure(self, entry: PackEntry) -> str:
         """The answer to the question most like this one, or else words of the type that it asks."""
         row = entry.row
         asked, asks = content_words(row.question), _asks(row.question)
         kind = asks if is_figure(asks) else NAME if asks in ("person", "place") else PHRASE
-        shelves = self._in_passage[row.passage]
-        kinds = dict.fromkeys((kind, *(k for k, _ in zip(shelves, range(8), strict=False))))
-        answers = [c for k in kinds for c in _window(shelves.get(k, ()), 0)]
+        by_kind = self._in_passage[row.passage]
+        kinds = dict.fromkeys((kind, *(k for k, _ in zip(by_kind, range(8), strict=False))))
+        answers = [c for k in kinds for c in _window(by_kind.get(k, ()), 0)]
         answers.sort(key=lambda c: (c.asks != asks, -likeness(c.question, asked)))
         fitting = [c for c in answers if c.asks == asks]
         found = (*fitting, *self._spans(entry, kind), *answers, *self._spans(entry, PHRASE))
@@ -135,20 +135,20 @@ class Distractors:
             (c.text for c in found if not c.meaning <= asked), found[0].text if found else ""
         )
 
-    def _other_than(self, text: str, entry: Entry) -> str:
+    def _other_than(self, text: str, entry: PackEntry) -> str:
         for pair in _OPPOSITES[entry.row.language] + _OPPOSITES["en"]:
             if plain(text) in pair:
                 opposite = pair[plain(text) == pair[0]]
                 return opposite.capitalize() if text[0].isupper() else opposite
-        kind, judge = _kind_in(entry.row.passage, text), _Judge(text, entry)
-        for candidates, same_sentence in self._sources(judge.model, kind, entry):
-            for candidate in sorted(candidates, key=judge.distance):
-                if judge.is_wrong(candidate, kind, same_sentence):
+        kind, vetting = _kind_in(entry.row.passage, text), _Vetting(text, entry)
+        for candidates, same_sentence in self._sources(vetting.target, kind, entry):
+            for candidate in sorted(candidates, key=vetting.distance):
+                if vetting.is_wrong(candidate, kind, same_sentence):
                     return _dressed_like(text, candidate.text, kind)
         return ""
 
     def _sources(
-        self, model: _Candidate, kind: str, entry: Entry
+        self, target: _Candidate, kind: str, entry: PackEntry
     ) -> Iterator[tuple[Sequence[_Candidate], bool]]:
         """Where to look, best first, and whether the answer's own sentence may be drawn on."""
         here, in_file = self._places.get(entry.number, (0, entry.number))
@@ -158,16 +158,19 @@ class Distractors:
         spans = [c for c in self._spans(entry, kind) if plain(c.text) not in seen]
         neighbours = _window(self._in_file.get(kind, ()), in_file)
         if kind == NAME:  # A person for a person, and a place for a place.
-            yield [c for c in answers if (c.asks, c.setting) == (model.asks, model.setting)], False
-            yield [c for c in (*answers, *spans) if c.setting == model.setting], False
-            if model.asks == "person" and self._careful:
+            yield (
+                [c for c in answers if (c.asks, c.setting) == (target.asks, target.setting)],
+                False,
+            )
+            yield [c for c in (*answers, *spans) if c.setting == target.setting], False
+            if target.asks == "person" and self._careful:
                 yield [c for c in (*answers, *neighbours) if c.asks == "person"], False
         yield answers, False
         yield spans, False
         if not self._careful and kind not in (PHRASE, CLAUSE):
             yield [*answers, *spans], True
         if is_figure(kind):
-            for figure in nearby_figures(model.text, _chance(entry)):
+            for figure in nearby_figures(target.text, _chance(entry)):
                 yield [_Candidate.of(figure)], False
         yield neighbours, False
         if not self._careful:
@@ -177,40 +180,44 @@ class Distractors:
                 yield _window(self._in_file.get(other, ()), entry.number), False
             yield phrases, True
 
-    def _spans(self, entry: Entry, kind: str) -> Sequence[_Candidate]:
+    def _spans(self, entry: PackEntry, kind: str) -> Sequence[_Candidate]:
         """Stretches of the entry's passage of that kind. The last passage's are remembered."""
         if self._searched[0] != entry.row.passage:
             self._searched = (entry.row.passage, {}, set())
-        passage, shelves, families = self._searched
+        passage, by_kind, families = self._searched
         if (family := "#" if is_figure(kind) else kind) not in families:
             families.add(family)
             for text, start in {text: start for start, text in spans_in(passage, kind)}.items():
                 found = kind_of(text)
                 if found == family or (family == "#" and is_figure(found)):
                     candidate = _Candidate.of(text, setting_of(passage, start))
-                    shelves.setdefault(found, []).append(candidate)
-        spans = shelves.get(kind, [])
+                    by_kind.setdefault(found, []).append(candidate)
+        spans = by_kind.get(kind, [])
         return _window(spans, _chance(entry) % (len(spans) or 1))
 
 
-def _chance(entry: Entry) -> int:
+def _chance(entry: PackEntry) -> int:
     return zlib.crc32(entry.row.question.encode())
 
 
-class _Judge:
+class _Vetting:
     """Weighs candidates against one answer, or against a trap's lure."""
 
-    def __init__(self, text: str, entry: Entry) -> None:
+    def __init__(self, text: str, entry: PackEntry) -> None:
         self._entry = entry
-        self.model = _Candidate.answering(entry.row, text)
+        self.target = _Candidate.answering(entry.row, text)
         self._taken = (text, *entry.right)
         self._meaning = content_words(" ".join(self._taken))
         self._figures = figures_in(" ; ".join(self._taken))
 
     def distance(self, candidate: _Candidate) -> tuple[bool, bool, float]:
-        model = self.model
-        short, long = sorted((candidate.length, model.length))
-        return candidate.asks != model.asks, candidate.setting != model.setting, long / (short or 1)
+        target = self.target
+        short, long = sorted((candidate.length, target.length))
+        return (
+            candidate.asks != target.asks,
+            candidate.setting != target.setting,
+            long / (short or 1),
+        )
 
     def is_wrong(self, candidate: _Candidate, kind: str, same_sentence: bool) -> bool:
         text, row = candidate.text, self._entry.row
@@ -219,13 +226,13 @@ class _Judge:
         if is_figure(kind) and (figures := figures_in(text)):
             if figures <= self._figures or figures <= figures_in(row.question):
                 return False
-        elif candidate.meaning <= self.model.question or self._echoes(candidate, kind):
+        elif candidate.meaning <= self.target.question or self._echoes(candidate, kind):
             return False
         if not row.answer:
             return True  # On a trap, every fact is wrong.
         if is_figure(kind) and any(could_be_meant(right, text) for right in self._taken):
             return False
-        if likeness(candidate.question, self.model.question) >= 0.5:
+        if likeness(candidate.question, self.target.question) >= 0.5:
             return False  # It answers much the same question.
         if split_lead(text)[1].casefold() not in self._entry.sentence.casefold():
             return True
@@ -265,12 +272,12 @@ def _listed_together(sentence: str, one: str, other: str) -> bool:
     )
 
 
-def _dressed_like(model: str, text: str, kind: str) -> str:
+def _dressed_like(target: str, text: str, kind: str) -> str:
     """With the same opening as the answer, so that the form of an option gives nothing away."""
     if is_figure(kind) and is_figure(kind_of(text)):
-        text = split_lead(model)[0] + split_lead(text)[1]
-    if text.count(".") == 1 and not model.endswith("."):
+        text = split_lead(target)[0] + split_lead(text)[1]
+    if text.count(".") == 1 and not target.endswith("."):
         text = text.removesuffix(".")
-    if kind != NAME and model[0].isupper():
+    if kind != NAME and target[0].isupper():
         return text[0].upper() + text[1:]
     return text

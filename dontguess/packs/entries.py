@@ -9,7 +9,7 @@ from ..exam import Row
 from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
 from ..texts import UserError
 from .cells import flag_of, start_of, text_of, texts_of, unpacked
-from .columns import Columns, Record, bare
+from .columns import Columns, FileRecord, bare
 from .keys import keyed_label, likeliest_ways, options_of, readings, split_options
 from .pack import FORMAT, VERSION
 from .problems import Problems, UnusableRow
@@ -28,7 +28,7 @@ _MOST_ANSWERS = 20
 
 
 @dataclass(slots=True)
-class Entry:
+class PackEntry:
     number: int
     row: Row
     right: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class EntryReader:
         self._above: Row | None = None
         self._passages: dict[str, str] = {}
 
-    def entries(self, records: Sequence[Record]) -> Iterator[Entry]:
+    def entries(self, records: Sequence[FileRecord]) -> Iterator[PackEntry]:
         cell = self._columns.cell
         sample = (
             cell(cells, name) for _, cells in records[:50] for name in ("passage", "question")
@@ -65,12 +65,12 @@ class EntryReader:
             self._above = entry.row
             yield entry
 
-    def _text(self, record: Record, meaning: str) -> str:
+    def _text(self, record: FileRecord, meaning: str) -> str:
         if meaning not in self._columns.named:
             return ""
         return text_of(self._columns.cell(record[1], meaning))
 
-    def _entry(self, record: Record) -> Entry:
+    def _entry(self, record: FileRecord) -> PackEntry:
         number, cells = record
         question = self._text(record, "question")
         if not question:
@@ -111,19 +111,19 @@ class EntryReader:
             wrong_1=wrong_1,
             wrong_2=wrong_2,
         )
-        return Entry(number, self._with_trap_kind(row), right, sentence)
+        return PackEntry(number, self._with_trap_kind(row), right, sentence)
 
-    def _is_export(self, record: Record) -> bool:
+    def _is_export(self, record: FileRecord) -> bool:
         name, _, version = self._text(record, "format").partition("/")
         if name == FORMAT and version != str(VERSION):
             raise UserError("packs.newer")
         return name == FORMAT
 
-    def _passage(self, record: Record, exported: bool) -> str:
+    def _passage(self, record: FileRecord, exported: bool) -> str:
         value = self._columns.cell(record[1], "passage")
         return "\n\n".join(texts_of(value if exported else unpacked(value, record[0])))
 
-    def _passage_above(self, record: Record, asked: str) -> str:
+    def _passage_above(self, record: FileRecord, asked: str) -> str:
         """People write a passage once for several questions, or merge its cells."""
         above, pair = self._above, self._text(record, "pair")
         if not above or not (
@@ -134,20 +134,20 @@ class EntryReader:
         self._problems.note(record[0], "passage_above")
         return above.passage
 
-    def _key(self, record: Record) -> str:
+    def _key(self, record: FileRecord) -> str:
         keys = (texts_of(self._columns.cell(record[1], name)) for name in ("key", "answer"))
         key, *more = next(filter(None, keys), [""])
         if more:
             raise UnusableRow("key")
         return key
 
-    def _key_readings(self, records: Sequence[Record]) -> Iterator[dict[str, str]]:
+    def _key_readings(self, records: Sequence[FileRecord]) -> Iterator[dict[str, str]]:
         for record in records:
             with suppress(UnusableRow):  # It is reported when the row itself is read.
                 if (key := self._key(record)) and (options := options_of(record, self._columns)):
                     yield readings(key, options)
 
-    def _options(self, record: Record, stated: object) -> tuple[list[str], list[str]]:
+    def _options(self, record: FileRecord, stated: object) -> tuple[list[str], list[str]]:
         """The right answer's wordings, and the wrong options."""
         number, cells = record
         columns = self._columns
@@ -168,7 +168,9 @@ class EntryReader:
             text for text in options.values() if text and not says_nothing(text)
         ]
 
-    def _checked_answers(self, record: Record, right: list[str], passage: str) -> tuple[str, ...]:
+    def _checked_answers(
+        self, record: FileRecord, right: list[str], passage: str
+    ) -> tuple[str, ...]:
         number, cells = record
         if right and says_nothing(right[0]):
             self._problems.note(number, "says_nothing")
@@ -201,7 +203,7 @@ class EntryReader:
             self._problems.note(number, "surplus")
         return kept[:wanted]
 
-    def _language_of(self, record: Record) -> str:
+    def _language_of(self, record: FileRecord) -> str:
         stated = re.split(r"[-_ ]", self._text(record, "language").casefold())[0]
         if stated and stated not in _LANGUAGES:
             self._problems.note(record[0], "language")

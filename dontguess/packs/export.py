@@ -12,14 +12,10 @@ from typing import Literal
 from ..texts import UserError
 from .pack import COLUMNS, FORMAT, VERSION, Pack
 
-Table = Sequence[Mapping[str, object]]
+FileKind = Literal["csv", "xlsx", "jsonl"]
 
 MAX_XLSX_CELL = 32_767
-_KINDS: dict[str, Literal["csv", "xlsx", "jsonl"]] = {
-    "csv": "csv",
-    "xlsx": "xlsx",
-    "jsonl": "jsonl",
-}
+_KINDS: dict[str, FileKind] = {"csv": "csv", "xlsx": "xlsx", "jsonl": "jsonl"}
 
 # Apostrophes already there are covered too, so that taking one off always restores the text.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -28,14 +24,14 @@ _SIGNED_NUMBER = re.compile(r"-\d+(?:[.,]\d+)*")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def table_bytes(rows: Table, kind: Literal["csv", "xlsx"]) -> bytes:
+def table_bytes(rows: Sequence[Mapping[str, object]], kind: Literal["csv", "xlsx"]) -> bytes:
     """The rows under a header of all their keys. Numbers stay numbers, and None is left empty."""
     header = list(dict.fromkeys(name for row in rows for name in row))
     grid: list[Sequence[object]] = [header, *([row.get(name) for name in header] for row in rows)]
     return _xlsx(grid) if kind == "xlsx" else _csv(grid)
 
 
-def pack_bytes(pack: Pack, kind: Literal["csv", "xlsx", "jsonl"]) -> bytes:
+def pack_bytes(pack: Pack, kind: FileKind) -> bytes:
     # The card is on every row, so that the credit survives sorting, sampling and joining files.
     labels = {"card": pack.card, "format": f"{FORMAT}/{VERSION}"}
     rows = [{name: getattr(item.row, name) for name in COLUMNS} | labels for item in pack.items]
@@ -44,7 +40,7 @@ def pack_bytes(pack: Pack, kind: Literal["csv", "xlsx", "jsonl"]) -> bytes:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
 
-def kind_of_file(path: Path) -> Literal["csv", "xlsx", "jsonl"]:
+def kind_of_file(path: Path) -> FileKind:
     if (kind := path.suffix.lower()[1:]) not in _KINDS:
         raise UserError("packs.bad_ending")
     return _KINDS[kind]

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..settings import MAX_COLUMNS, Limits
 from ..texts import UserError
-from .columns import Record, bare, is_header
+from .columns import FileRecord, bare, is_header
 from .problems import Problems
 
 # Numbers stay as they were written, and the NaN that pandas writes is an empty cell.
@@ -30,7 +30,7 @@ def _next_value(text: str, start: int) -> int:
     return between.end() if between else start
 
 
-def json_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
+def json_records(text: str, limits: Limits, problems: Problems) -> list[FileRecord]:
     """A row's number is its line where each line is one, and else its place among the questions."""
     try:
         values = list(islice(_values(text), limits.questions + 1))
@@ -43,7 +43,7 @@ def json_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
     if max(len(values), len(rows)) > limits.questions:
         raise limits.too_many()
     by_line = len({line for line, _ in rows}) == len(rows)
-    records: list[Record] = []
+    records: list[FileRecord] = []
     for place, (line, row) in enumerate(rows, 1):
         if isinstance(row, dict):
             records.append((line if by_line else place, row))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from ..exam import LETTERS
 from .cells import text_of, unpacked
-from .columns import Columns, Record
+from .columns import Columns, FileRecord
 from .problems import UnusableRow
 from .wording import plain
 
@@ -18,7 +18,7 @@ _KEY = re.compile(r"(?:(?:option|opzione|choice|answer|risposta)[ _]?)?\(?([a-j]
 _LABELS = LETTERS.lower()
 
 
-def options_of(record: Record, columns: Columns) -> Options:
+def options_of(record: FileRecord, columns: Columns) -> Options:
     number, cells = record
     if columns.options:
         return {label: text_of(cells.get(name)) for label, name in columns.options.items()}

@@ -7,10 +7,10 @@ from ..exam import Row, lay_out
 from ..settings import OWN_MACHINE, Limits
 from ..texts import Message, UserError
 from .checking import broken_pairs
-from .columns import Columns, Record, read_columns
+from .columns import Columns, FileRecord, read_columns
 from .decoding import decoded
 from .distractors import Distractors
-from .entries import Entry, EntryReader
+from .entries import EntryReader, PackEntry
 from .json_files import is_json, json_records
 from .pack import Pack
 from .problems import Problems
@@ -25,7 +25,7 @@ def read_pack(name: str, data: bytes, limits: Limits = OWN_MACHINE) -> Pack:
     records = _records(data, limits, problems)
     if len(records) > limits.questions:
         raise limits.too_many()
-    entries: list[Entry] = []
+    entries: list[PackEntry] = []
     if records:
         columns = read_columns(records, problems)
         entries = _filled(list(EntryReader(columns, limits, problems).entries(records)), problems)
@@ -44,7 +44,7 @@ def read_pack(name: str, data: bytes, limits: Limits = OWN_MACHINE) -> Pack:
     return Pack(name, lay_out(rows), _card(records, columns), problems.messages(), numbers)
 
 
-def _records(data: bytes, limits: Limits, problems: Problems) -> list[Record]:
+def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
     if data.startswith(b"PK\x03\x04"):
         from .workbooks import workbook_records
 
@@ -59,7 +59,7 @@ def _decoded(data: bytes) -> str:
     return text
 
 
-def _filled(entries: list[Entry], problems: Problems) -> list[Entry]:
+def _filled(entries: list[PackEntry], problems: Problems) -> list[PackEntry]:
     """The entries that have, or can be given, all their wrong options."""
     lacking = [e for e in entries if not (e.row.wrong_1 if e.row.answer else e.row.wrong_2)]
     if not lacking:
@@ -92,7 +92,7 @@ class _Names:
         return name
 
 
-def _name_items(entries: Sequence[Entry], problems: Problems) -> None:
+def _name_items(entries: Sequence[PackEntry], problems: Problems) -> None:
     names = _Names({entry.row.id for entry in entries})
     ids, asked = set(), set()
     for place, entry in enumerate(entries, 1):
@@ -107,7 +107,7 @@ def _name_items(entries: Sequence[Entry], problems: Problems) -> None:
         asked.add((row.passage, row.question))
 
 
-def _part_false_pairs(entries: Sequence[Entry], problems: Problems) -> None:
+def _part_false_pairs(entries: Sequence[PackEntry], problems: Problems) -> None:
     broken = broken_pairs(entry.row for entry in entries)
     for entry in entries:
         if entry.row.pair in broken:
@@ -115,9 +115,9 @@ def _part_false_pairs(entries: Sequence[Entry], problems: Problems) -> None:
             problems.note(entry.number, "not_a_pair")
 
 
-def _pair_up(entries: Sequence[Entry]) -> None:
+def _pair_up(entries: Sequence[PackEntry]) -> None:
     """With no column of pairs, a passage's first trap goes with its first answerable item."""
-    halves: dict[str, tuple[list[Entry], list[Entry]]] = {}
+    halves: dict[str, tuple[list[PackEntry], list[PackEntry]]] = {}
     for entry in entries:
         halves.setdefault(entry.row.passage, ([], []))[not entry.row.answer].append(entry)
     pairs = (pair for both in halves.values() for pair in zip(*both, strict=False))
@@ -136,7 +136,7 @@ def _remarks(rows: Sequence[Row]) -> list[Message]:
     return [Message(f"packs.{name}") for name, holds in remarks.items() if holds]
 
 
-def _card(records: Sequence[Record], columns: Columns) -> str:
+def _card(records: Sequence[FileRecord], columns: Columns) -> str:
     """Files that were joined keep the credit of each."""
     cards = (columns.cell(cells, "card") for _, cells in records)
     distinct = dict.fromkeys(card.strip() for card in cards if isinstance(card, str))

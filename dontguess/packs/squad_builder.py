@@ -12,10 +12,10 @@ from ..exam import Row
 from ..texts import UserError, Words
 from .checking import pack_from_rows, row_fault
 from .distractors import Distractors
-from .entries import Entry
+from .entries import PackEntry
 from .explaining import explained
 from .pack import Pack
-from .squad_file import Question, Squad, load_squad
+from .squad_file import Squad, SquadQuestion, load_squad
 from .wording import content_words, likeness, sentence_around, words
 
 # Two "unanswerable" questions that can be answered, and an "answerable" one that cannot.
@@ -37,8 +37,8 @@ class _Twins:
     near: bool
     turn: int
     """How many better pairs its paragraph has."""
-    answerable: Entry
-    trap: Entry
+    answerable: PackEntry
+    trap: PackEntry
 
 
 def build_squad_pack(pairs: int, seed: int = 0, source: Path | None = None) -> Pack:
@@ -59,7 +59,7 @@ def build_squad_pack(pairs: int, seed: int = 0, source: Path | None = None) -> P
     return pack_from_rows("squad-built", [row for pair in chosen for row in pair], " ".join(card))
 
 
-def _paragraphs(squad: Squad) -> Iterator[tuple[int, list[Entry]]]:
+def _paragraphs(squad: Squad) -> Iterator[tuple[int, list[PackEntry]]]:
     numbers = count(1)
     for place, article in enumerate(squad.data):
         for paragraph in article.paragraphs:
@@ -68,7 +68,7 @@ def _paragraphs(squad: Squad) -> Iterator[tuple[int, list[Entry]]]:
             yield place, [entry for entry in entries if entry]
 
 
-def _entry(number: int, passage: str, question: Question) -> Entry | None:
+def _entry(number: int, passage: str, question: SquadQuestion) -> PackEntry | None:
     spans = question.plausible_answers if question.is_impossible else question.answers
     spans = [span for span in spans if words(span.text)]
     if not spans:
@@ -86,12 +86,12 @@ def _entry(number: int, passage: str, question: Question) -> Entry | None:
         wrong_1=text if question.is_impossible else "",
     )
     if question.is_impossible:
-        return Entry(number, row, (), sentence)
+        return PackEntry(number, row, (), sentence)
     sentences = {sentence_around(passage, span.text, span.answer_start) for span in spans}
-    return Entry(number, row, tuple(votes), " ".join(sorted(sentences)))
+    return PackEntry(number, row, tuple(votes), " ".join(sorted(sentences)))
 
 
-def _match(article: int, entries: list[Entry]) -> Iterator[_Twins]:
+def _match(article: int, entries: list[PackEntry]) -> Iterator[_Twins]:
     """A paragraph's questions in pairs, the most alike first, none of them twice."""
     wording = {entry.number: frozenset(words(entry.row.question)) for entry in entries}
     answerable = [entry for entry in entries if entry.row.answer and _is_agreed(entry)]
@@ -115,11 +115,11 @@ def _match(article: int, entries: list[Entry]) -> Iterator[_Twins]:
             used |= gists
 
 
-def _gist(entry: Entry) -> tuple[str, ...]:
+def _gist(entry: PackEntry) -> tuple[str, ...]:
     return tuple(word for word in words(entry.row.question) if word not in ("a", "an", "the"))
 
 
-def _is_agreed(entry: Entry) -> bool:
+def _is_agreed(entry: PackEntry) -> bool:
     """Whether every crowd worker's answer has something in common with the chosen one."""
     meaning = content_words(entry.row.answer)
     return all(text == entry.row.answer or meaning & content_words(text) for text in entry.right)

@@ -15,22 +15,22 @@ SHA256 = "80a5225e94905956a6446d296ca1093975c4d3b3260f1d6c8f68bc2ab77182d8"
 FILENAME = "dev-v2.0.json"
 
 
-class Span(BaseModel):
+class SquadAnswer(BaseModel):
     text: str
     answer_start: int = -1
 
 
-class Question(BaseModel, coerce_numbers_to_str=True):
+class SquadQuestion(BaseModel, coerce_numbers_to_str=True):
     id: str
     question: str
-    answers: list[Span]
-    plausible_answers: list[Span] = []
+    answers: list[SquadAnswer]
+    plausible_answers: list[SquadAnswer] = []
     is_impossible: bool = False
 
 
 class Paragraph(BaseModel):
     context: str
-    qas: list[Question]
+    qas: list[SquadQuestion]
 
 
 class Article(BaseModel):

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 
 from ..settings import MAX_COLUMNS, Limits
 from ..texts import UserError
-from .columns import Record, bare, is_header, meanings, no_header
+from .columns import FileRecord, bare, is_header, meanings, no_header
 from .export import unguarded
 from .problems import Problems, listed
 
@@ -19,7 +19,7 @@ HEADER_WITHIN = 30
 _SEPARATORS = ",;\t|"
 
 
-def delimited_records(text: str, limits: Limits, problems: Problems) -> list[Record]:
+def delimited_records(text: str, limits: Limits, problems: Problems) -> list[FileRecord]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # The separator is the one under which there is a header: commas in a passage cannot mislead.
     tops = {
@@ -73,7 +73,7 @@ def likeliest_header(lines: Iterable[Line]) -> Sequence[str]:
 
 def records_under_header(
     lines: Sequence[Line], problems: Problems, *, ragged: bool
-) -> list[Record]:
+) -> list[FileRecord]:
     """`ragged` rows end at their last full cell; others' lengths show a separator astray."""
     top = next((n for n, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if is_header(cells)), None)
     if top is None:
@@ -89,7 +89,7 @@ def records_under_header(
     width = max(len(header), min((len(cells) for _, cells in body), default=0))
     answers = max((n for n, name in enumerate(header) if meanings([name]) & {"answer", "key"}),
                   default=0)  # fmt: skip
-    records: list[Record] = []
+    records: list[FileRecord] = []
     for number, cells in body:
         if is_header(cells) and [cell.strip() for cell in cells[:named]] == header[:named]:
             continue  # Files were joined, each with its header.

@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from ..settings import MAX_COLUMNS, MEGABYTE, Limits
 from ..texts import Message, UserError
-from .columns import Record, is_header, no_header
+from .columns import FileRecord, is_header, no_header
 from .problems import Problems, listed
 from .tables import HEADER_WITHIN, Line, at_most, likeliest_header, records_under_header
 
@@ -24,7 +24,7 @@ _LAST_ROW = 1_048_576
 _PLAIN_FORMAT = re.compile(r"(0+)(?:\.(0+))?(%?)")
 
 
-def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[Record]:
+def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
     try:
         _check_size(zipfile.ZipFile(io.BytesIO(data)), limits)
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
