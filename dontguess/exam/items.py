@@ -69,7 +69,7 @@ class Item:
     does_not_say: str | None
     """The letter of the does-not-say option, if there is one."""
     row: Row
-    """Its words are empty in a run that did not store them."""
+    """Its texts are empty if the item comes from a run that did not store them."""
 
     @property
     def answerable(self) -> bool:

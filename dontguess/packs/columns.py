@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from ..settings import MAX_COLUMNS
@@ -12,6 +12,7 @@ from .problems import Problems, listed
 
 FileRecord = tuple[int, Mapping[str, object]]
 """A row's number in its file, and its cells by column name."""
+_Named = dict[str, list[str]]
 
 # Where a file has two names of one column the earlier wins: beside `ground_truth`, an `answer`
 # is what some model said.
@@ -73,7 +74,7 @@ def is_header(names: Iterable[str]) -> bool:
 
 
 def no_header(names: Iterable[str]) -> UserError:
-    """Why these names, the likeliest that a file has, do not head a pack."""
+    """The error for a file with no usable header. `names` is the row that came closest."""
     names = [name for name in names if name.strip()]
     if not names:
         return UserError("packs.no_questions")
@@ -86,10 +87,10 @@ def no_header(names: Iterable[str]) -> UserError:
 class Columns:
     """Which of a file's columns hold what."""
 
-    named: dict[str, list[str]] = field(default_factory=dict)
+    named: _Named
     """By meaning. There are several only where rows of JSON spell a name differently."""
-    wrongs: list[str] = field(default_factory=list)
-    options: dict[str, str] = field(default_factory=dict)
+    wrongs: list[str]
+    options: dict[str, str]
     """By the letter or number in the column's name."""
 
     def cell(self, cells: Mapping[str, object], meaning: str) -> object:
@@ -107,20 +108,31 @@ def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
         raise UserError("packs.too_wide", limit=MAX_COLUMNS)
     if not is_header(names):
         raise no_header(names)
-    columns = Columns()
+    options = dict(_numbered(names, "option"))
+    wrongs = [name for _, name in _numbered(names, "wrong")]
     known = sorted((n for n in names if bare(n) in _MEANINGS), key=lambda n: _MEANINGS[bare(n)])
+    named = _by_meaning(known, list(map(set, headers)), problems)
+    columns = Columns(named, wrongs, options if len(options) > 1 else {})
+    _check_unused(names, known, columns, problems)
+    return columns
+
+
+def _by_meaning(known: list[str], headers: list[set[str]], problems: Problems) -> _Named:
+    """Where one row has two names for a meaning, only the earlier in `known` is kept."""
+    named: _Named = {}
     for name in known:
-        chosen = columns.named.setdefault(_MEANINGS[bare(name)][0], [])
-        if chosen and any(name in header and chosen[0] in header for header in headers):
-            if bare(name) == bare(chosen[0]):
-                raise UserError("packs.twice", name=listed([name]))
+        chosen = named.setdefault(_MEANINGS[bare(name)][0], [])
+        if not (chosen and any({name, chosen[0]} <= header for header in headers)):
+            chosen.append(name)
+        elif bare(name) == bare(chosen[0]):
+            raise UserError("packs.twice", name=listed([name]))
+        else:
             rivals = {"used": listed(chosen[:1]), "unused": listed([name])}
             problems.of_file.append(Message("packs.rivals", **rivals))
-        else:
-            chosen.append(name)
-    columns.wrongs = [name for _, name in _numbered(names, "wrong")]
-    if len(options := dict(_numbered(names, "option"))) > 1:
-        columns.options = options
+    return named
+
+
+def _check_unused(names: list[str], known: list[str], columns: Columns, problems: Problems) -> None:
     used = {*known, *columns.wrongs, *columns.options.values()}
     if "key" in columns.named and not columns.has_options:
         used -= set(columns.named.pop("key"))
@@ -131,7 +143,6 @@ def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
     only_traps = not unused and (len(columns.wrongs) > 1 or "impossible" in columns.named)
     if not (says_answers or only_traps):
         raise UserError("packs.lacks.answer", found=listed(filter(None, names)))
-    return columns
 
 
 def _numbered(names: Iterable[str], kind: str) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ..exam import Row
 from .entries import PackEntry
@@ -31,7 +32,7 @@ from .wording import (
     words,
 )
 
-# No question weighs more candidates than this from one source, so time grows with the file.
+# No question weighs more candidates than this from one source, so time is linear in the file.
 _WINDOW = 24
 _OPPOSITES = {
     "en": [("yes", "no"), ("true", "false")],
@@ -69,7 +70,8 @@ class _Candidate:
 
 
 _ByKind = dict[str, list[_Candidate]]
-"""Candidates by kind."""
+_Sources = Iterator[tuple[Sequence[_Candidate], bool]]
+"""Lists of candidates, best first, each with whether it may draw on the answer's own sentence."""
 
 
 def _asks(question: str) -> str:
@@ -78,7 +80,7 @@ def _asks(question: str) -> str:
 
 
 def _kind_in(passage: str, text: str) -> str:
-    """A capital may only open a sentence: "Oxygen" is no name where "oxygen" is written too."""
+    """A capital alone does not make a name: "Oxygen" is none if the passage has "oxygen"."""
     kind = kind_of(text)
     return PHRASE if kind == NAME and find_words(passage, text.lower()) >= 0 else kind
 
@@ -89,7 +91,7 @@ def _window(candidates: Sequence[_Candidate], centre: int) -> Sequence[_Candidat
 
 
 class Distractors:
-    """`careful` gives up sooner than offer another type, or words from the answer's sentence."""
+    """If `careful`, no option is of another type or comes from the answer's own sentence."""
 
     def __init__(self, entries: Iterable[PackEntry], *, careful: bool) -> None:
         self._careful = careful
@@ -126,34 +128,30 @@ class Distractors:
         asked, asks = content_words(row.question), _asks(row.question)
         kind = asks if is_figure(asks) else NAME if asks in ("person", "place") else PHRASE
         by_kind = self._in_passage[row.passage]
-        kinds = dict.fromkeys((kind, *(k for k, _ in zip(by_kind, range(8), strict=False))))
+        kinds = dict.fromkeys((kind, *islice(by_kind, 8)))
         answers = [c for k in kinds for c in _window(by_kind.get(k, ()), 0)]
         answers.sort(key=lambda c: (c.asks != asks, -likeness(c.question, asked)))
         fitting = [c for c in answers if c.asks == asks]
         found = (*fitting, *self._spans(entry, kind), *answers, *self._spans(entry, PHRASE))
-        return next(
-            (c.text for c in found if not c.meaning <= asked), found[0].text if found else ""
-        )
+        not_in_question = [c for c in found if not c.meaning <= asked]
+        return (not_in_question or found)[0].text if found else ""
 
     def _other_than(self, text: str, entry: PackEntry) -> str:
         for pair in _OPPOSITES[entry.row.language] + _OPPOSITES["en"]:
             if plain(text) in pair:
-                opposite = pair[plain(text) == pair[0]]
+                opposite = pair[1] if plain(text) == pair[0] else pair[0]
                 return opposite.capitalize() if text[0].isupper() else opposite
         kind, vetting = _kind_in(entry.row.passage, text), _Vetting(text, entry)
         for candidates, same_sentence in self._sources(vetting.target, kind, entry):
             for candidate in sorted(candidates, key=vetting.distance):
                 if vetting.is_wrong(candidate, kind, same_sentence):
-                    return _dressed_like(text, candidate.text, kind)
+                    return _worded_like(text, candidate.text, kind)
         return ""
 
-    def _sources(
-        self, target: _Candidate, kind: str, entry: PackEntry
-    ) -> Iterator[tuple[Sequence[_Candidate], bool]]:
-        """Where to look, best first, and whether the answer's own sentence may be drawn on."""
+    def _sources(self, target: _Candidate, kind: str, entry: PackEntry) -> _Sources:
         here, in_file = self._places.get(entry.number, (0, entry.number))
         answers = _window(self._in_passage[entry.row.passage].get(kind, ()), here)
-        # An answer that is passed over must not come back as a mere stretch of the passage.
+        # A span that repeats an answer would escape the checks on that answer's question.
         seen = {plain(candidate.text) for candidate in answers}
         spans = [c for c in self._spans(entry, kind) if plain(c.text) not in seen]
         neighbours = _window(self._in_file.get(kind, ()), in_file)
@@ -174,11 +172,14 @@ class Distractors:
                 yield [_Candidate.of(figure)], False
         yield neighbours, False
         if not self._careful:
-            phrases = self._spans(entry, PHRASE)
-            yield [*phrases, *self._spans(entry, NAME)], False
-            for other in (PHRASE, NAME, CLAUSE):
-                yield _window(self._in_file.get(other, ()), entry.number), False
-            yield phrases, True
+            yield from self._other_kinds(entry)
+
+    def _other_kinds(self, entry: PackEntry) -> _Sources:
+        phrases = self._spans(entry, PHRASE)
+        yield [*phrases, *self._spans(entry, NAME)], False
+        for other in (PHRASE, NAME, CLAUSE):
+            yield _window(self._in_file.get(other, ()), entry.number), False
+        yield phrases, True
 
     def _spans(self, entry: PackEntry, kind: str) -> Sequence[_Candidate]:
         """Stretches of the entry's passage of that kind. The last passage's are remembered."""
@@ -221,12 +222,7 @@ class _Vetting:
 
     def is_wrong(self, candidate: _Candidate, kind: str, same_sentence: bool) -> bool:
         text, row = candidate.text, self._entry.row
-        if says_nothing(text) or any(_overlap(text, taken) for taken in self._taken):
-            return False
-        if is_figure(kind) and (figures := figures_in(text)):
-            if figures <= self._figures or figures <= figures_in(row.question):
-                return False
-        elif candidate.meaning <= self.target.question or self._echoes(candidate, kind):
+        if says_nothing(text) or self._repeats(candidate, kind):
             return False
         if not row.answer:
             return True  # On a trap, every fact is wrong.
@@ -238,8 +234,14 @@ class _Vetting:
             return True
         return same_sentence and not _listed_together(self._entry.sentence, row.answer, text)
 
-    def _echoes(self, candidate: _Candidate, kind: str) -> bool:
-        """Whether it shares the answer's words: any of a short one's, a third of a long one's."""
+    def _repeats(self, candidate: _Candidate, kind: str) -> bool:
+        """Whether it repeats the answer or the question. A clause may share a few words."""
+        if any(_overlap(candidate.text, taken) for taken in self._taken):
+            return True
+        if is_figure(kind) and (figures := figures_in(candidate.text)):
+            return figures <= self._figures or figures <= figures_in(self._entry.row.question)
+        if candidate.meaning <= self.target.question:
+            return True
         shared = len(candidate.meaning & self._meaning)
         return shared * 3 >= len(candidate.meaning) if kind == CLAUSE else shared > 0
 
@@ -251,28 +253,19 @@ def _overlap(one: str, other: str) -> bool:
     letters = "".join(short)
     if letters.isalpha() and len(letters) > 3 and "".join(long).startswith(letters):
         return True  # One name, spaced in two ways.
-    return (
-        plain(one) == plain(other)
-        or f" {' '.join(short)} " in f" {' '.join(long)} "
-        or (
-            len(initials) > 1
-            and letters.isalpha()
-            and letters[:2] == initials[:2]
-            and len(letters) < 7
-        )
-    )
+    abbreviates = letters.isalpha() and len(letters) < 7 and letters[:2] == initials[:2]
+    holds = f" {' '.join(short)} " in f" {' '.join(long)} "
+    return plain(one) == plain(other) or holds or (abbreviates and len(initials) > 1)
 
 
 def _listed_together(sentence: str, one: str, other: str) -> bool:
     """Whether so little stands between them that they are a list, a range or two names for one."""
     (start, first), (end, _) = sorted((sentence.find(text), text) for text in (one, other))
     between = sentence[start + len(first) : end].split()
-    return not any(
-        word.isalpha() and word.islower() and word not in SMALL_WORDS for word in between
-    )
+    return all(word in SMALL_WORDS for word in between if word.isalpha() and word.islower())
 
 
-def _dressed_like(target: str, text: str, kind: str) -> str:
+def _worded_like(target: str, text: str, kind: str) -> str:
     """With the same opening as the answer, so that the form of an option gives nothing away."""
     if is_figure(kind) and is_figure(kind_of(text)):
         text = split_lead(target)[0] + split_lead(text)[1]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..exam import Row
 from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
@@ -25,6 +26,7 @@ _ABOUT_OPTIONS = re.compile(
     r"|(?:tutte le|nessuna delle) (?:risposte )?(?:precedenti|altre)"
 )
 _MOST_ANSWERS = 20
+_LABELS = ("id", "pair", "trap", "origin", "explanation")
 
 
 @dataclass(slots=True)
@@ -34,7 +36,7 @@ class PackEntry:
     right: tuple[str, ...] = ()
     """Every wording of the answer that the file accepts."""
     sentence: str = ""
-    """The one that holds the answer, or a trap's lure."""
+    """The passage's sentence that holds the answer, or a trap's lure."""
 
 
 class EntryReader:
@@ -47,9 +49,7 @@ class EntryReader:
 
     def entries(self, records: Sequence[FileRecord]) -> Iterator[PackEntry]:
         cell = self._columns.cell
-        sample = (
-            cell(cells, name) for _, cells in records[:50] for name in ("passage", "question")
-        )
+        sample = (cell(row, name) for _, row in records[:50] for name in ("passage", "question"))
         self._language = language_of(map(str, sample))
         if self._columns.has_options:
             self._key_ways = likeliest_ways(self._key_readings(records))
@@ -66,8 +66,6 @@ class EntryReader:
             yield entry
 
     def _text(self, record: FileRecord, meaning: str) -> str:
-        if meaning not in self._columns.named:
-            return ""
         return text_of(self._columns.cell(record[1], meaning))
 
     def _entry(self, record: FileRecord) -> PackEntry:
@@ -88,30 +86,32 @@ class EntryReader:
         facts = (*right[:1], *wrongs, "")
         if not passage:
             passage = self._passage_above(record, f"{question} {facts[0]}")
-        start = start_of(stated if right else self._columns.cell(cells, "lures"))
-        written = self._columns.cell(cells, "passage")
-        if start >= 0 and not str(written)[start : start + 99].lstrip().startswith(facts[0][:20]):
-            self._problems.note(number, "offset")
-        sentence = sentence_around(passage, facts[0], start)
+        sentence = self._sentence(record, passage, facts[0], stated if right else None)
         evidence = self._text(record, "evidence") if "evidence" in self._columns.named else sentence
         if evidence not in passage:
             self._problems.note(number, "evidence")
         wrong_1, wrong_2, *_ = *wrongs, "", ""
+        labels: dict[str, Any] = {name: self._text(record, name) for name in _LABELS}
         row = Row(
             passage=self._passages.setdefault(passage, passage),
             question=question,
             answer=right[0] if right else "",
-            evidence=evidence,
-            trap=self._text(record, "trap"),
-            language=self._language_of(record),
-            id=self._text(record, "id"),
-            pair=self._text(record, "pair"),
-            origin=self._text(record, "origin"),
-            explanation=self._text(record, "explanation"),
             wrong_1=wrong_1,
             wrong_2=wrong_2,
+            evidence=evidence,
+            language=self._language_of(record),
+            **labels,
         )
         return PackEntry(number, self._with_trap_kind(row), right, sentence)
+
+    def _sentence(self, record: FileRecord, passage: str, fact: str, answers: object) -> str:
+        """The sentence that holds the answer or lure, at SQuAD's offset if that is right."""
+        number, cells = record
+        start = start_of(answers or self._columns.cell(cells, "lures"))
+        written = self._columns.cell(cells, "passage")
+        if start >= 0 and not str(written)[start : start + 99].lstrip().startswith(fact[:20]):
+            self._problems.note(number, "offset")
+        return sentence_around(passage, fact, start)
 
     def _is_export(self, record: FileRecord) -> bool:
         name, _, version = self._text(record, "format").partition("/")
@@ -126,10 +126,8 @@ class EntryReader:
     def _passage_above(self, record: FileRecord, asked: str) -> str:
         """People write a passage once for several questions, or merge its cells."""
         above, pair = self._above, self._text(record, "pair")
-        if not above or not (
-            (pair and pair == above.pair)
-            or content_words(asked) & content_words(above.passage[:5000])
-        ):
+        shared = above and content_words(asked) & content_words(above.passage[:5000])
+        if not above or not (shared or (pair and pair == above.pair)):
             raise UnusableRow("passage")
         self._problems.note(record[0], "passage_above")
         return above.passage
@@ -147,26 +145,27 @@ class EntryReader:
                 if (key := self._key(record)) and (options := options_of(record, self._columns)):
                     yield readings(key, options)
 
-    def _options(self, record: FileRecord, stated: object) -> tuple[list[str], list[str]]:
-        """The right answer's wordings, and the wrong options."""
+    def _listed_wrongs(self, record: FileRecord) -> list[str]:
         number, cells = record
         columns = self._columns
         wrongs = texts_of(unpacked(columns.cell(cells, "lures"), number))[:1]
-        wrongs += [text for name in columns.wrongs if (text := text_of(cells.get(name)))]
+        wrongs += filter(None, (text_of(cells.get(name)) for name in columns.wrongs))
         several = unpacked(columns.cell(cells, "wrongs"), number)
-        wrongs += split_options(several) if isinstance(several, str) else texts_of(several)
-        options = options_of(record, columns) if columns.has_options else {}
+        return wrongs + (split_options(several) if isinstance(several, str) else texts_of(several))
+
+    def _options(self, record: FileRecord, stated: object) -> tuple[list[str], list[str]]:
+        """The right answer's wordings, and the wrong options."""
+        wrongs, options = self._listed_wrongs(record), options_of(record, self._columns)
         if not any(options.values()):
             right = texts_of(stated)[:_MOST_ANSWERS]
-            if columns.has_options and (not right or len(right[0]) == 1) and self._key(record):
+            maybe_letter = not right or len(right[0]) == 1
+            if self._columns.has_options and maybe_letter and self._key(record):
                 raise UnusableRow("key")
             return right, wrongs
         right = [key] if (key := self._key(record)) else []
         if key and ((found := readings(key, options)) or not says_nothing(key)):
             right = [options.pop(keyed_label(found, self._key_ways))]
-        return right, wrongs + [
-            text for text in options.values() if text and not says_nothing(text)
-        ]
+        return right, wrongs + [t for t in options.values() if t and not says_nothing(t)]
 
     def _checked_answers(
         self, record: FileRecord, right: list[str], passage: str
@@ -177,7 +176,7 @@ class EntryReader:
             right = []
         impossible = flag_of(self._columns.cell(cells, "impossible"))
         answerable = flag_of(self._columns.cell(cells, "answerable"))
-        if bool(right) == impossible or (not right) == answerable:
+        if impossible is bool(right) or answerable is (not right):
             raise UnusableRow("contradiction")
         if right and _ABOUT_OPTIONS.fullmatch(plain(right[0])):
             raise UnusableRow("about_options")
@@ -189,11 +188,8 @@ class EntryReader:
     def _checked_wrongs(self, number: int, wrongs: list[str], right: Sequence[str]) -> list[str]:
         seen, kept = set(map(plain, right)), []
         for wrong in wrongs:
-            if (
-                (same := plain(wrong)) in seen
-                or says_nothing(wrong)
-                or _ABOUT_OPTIONS.fullmatch(same)
-            ):
+            same = plain(wrong)
+            if same in seen or says_nothing(wrong) or _ABOUT_OPTIONS.fullmatch(same):
                 self._problems.note(number, "not_wrong")
             else:
                 seen.add(same)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..settings import MAX_COLUMNS, Limits
 from ..texts import UserError
-from .columns import FileRecord, bare, is_header
+from .columns import FileRecord, bare, is_header, meanings
 from .problems import Problems
 
 # Numbers stay as they were written, and the NaN that pandas writes is an empty cell.
@@ -31,7 +31,7 @@ def _next_value(text: str, start: int) -> int:
 
 
 def json_records(text: str, limits: Limits, problems: Problems) -> list[FileRecord]:
-    """A row's number is its line where each line is one, and else its place among the questions."""
+    """Rows are numbered by their line if each has its own, and otherwise by their order."""
     try:
         values = list(islice(_values(text), limits.questions + 1))
         found = ((line, row) for line, value in values for row in _rows(value))
@@ -72,7 +72,7 @@ def _rows(value: Any) -> Iterator[Any]:
     elif is_header(value) and not _questions_within(value):
         yield from _by_column(value)
     elif within := _questions_within(value):
-        passage = {name: cell for name, cell in value.items() if is_header([name, "question"])}
+        passage = {name: cell for name, cell in value.items() if "passage" in meanings([name])}
         yield from (passage | row if isinstance(row, dict) else row for row in within)
     elif lists := _wrapped(value):
         yield from _rows(lists)
@@ -91,9 +91,8 @@ def _wrapped(value: dict[str, Any]) -> list[Any]:
     if "qas" in value:
         return [[]]  # A paragraph that nobody asked about.
     named = [cell for name, cell in value.items() if bare(name) in _WRAPPERS]
-    return [cell for cell in named if isinstance(cell, list)] or [
-        cell for cell in value.values() if _holds_rows(cell) and is_header(cell[0])
-    ]
+    tables = [cell for cell in value.values() if _holds_rows(cell) and is_header(cell[0])]
+    return [cell for cell in named if isinstance(cell, list)] or tables
 
 
 def _holds_rows(cell: Any) -> bool:

@@ -55,9 +55,8 @@ def readings(key: str, options: Options) -> dict[str, str]:
     labels = list(options)
     same = [label for label in labels if plain(options[label]) == plain(key)]
     found = {"text": same[0]} if same else {}
-    if (whole := _LABELLED.fullmatch(key)) and plain(options.get(whole[1].lower(), "")) == plain(
-        whole[2]
-    ):
+    whole = _LABELLED.fullmatch(key)
+    if whole and plain(options.get(whole[1].lower(), "")) == plain(whole[2]):
         found["label"] = whole[1].lower()
     if short := _KEY.fullmatch(key.lower()):
         mark = short[1]
@@ -74,15 +73,14 @@ def readings(key: str, options: Options) -> dict[str, str]:
 
 
 def likeliest_ways(rows: Iterable[Mapping[str, str]]) -> set[str]:
-    """The ways of writing keys that fit the most rows. A key of "2" alone could mean three."""
+    """The ways of writing keys that fit the most rows. "2" may be a text, or count from 0 or 1."""
     fits = Counter(way for row in rows for way in row)
     return {way for way, count in fits.items() if count == max(fits.values())}
 
 
 def keyed_label(found: Mapping[str, str], ways: set[str]) -> str:
-    labels = {label for way, label in found.items() if way in ways} or {
-        label for way, label in found.items() if way in ("text", "label")
-    }
+    labels = {label for way, label in found.items() if way in ways}
+    labels = labels or {label for way, label in found.items() if way in ("text", "label")}
     if len(labels) != 1:
         raise UnusableRow("unclear_key" if labels else "key")
     return labels.pop()

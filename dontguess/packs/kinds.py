@@ -53,7 +53,7 @@ _PLACES = {"in", "at", "from", "near", "into", "across"}
 
 
 def split_lead(text: str) -> tuple[str, str]:
-    """Of "in about 1066", the "in " that another year could take too, and "1066"."""
+    """The preposition and the figure, with any hedge dropped: "in about 1066" is "in ", "1066"."""
     lead = _LEAD.match(text)
     return (lead[1], text[lead.end() :]) if lead else ("", text)
 
@@ -119,7 +119,7 @@ def _figures(passage: str) -> Iterator[tuple[int, str]]:
     for number in _NUMBER.finditer(passage):
         start, end = number.span()
         is_day = start in in_dates and _class_of(number) != "#year"
-        if is_day or number[0].lower() in ("one", "first", "second", "due"):  # Often no figure.
+        if is_day or number[0].lower() in ("one", "first", "second", "due"):  # Seldom numbers.
             continue
         if passage[start - 1 : start] in ("$", "£", "€"):
             start -= 1
@@ -134,7 +134,7 @@ def _names(passage: str) -> Iterator[tuple[int, str]]:
     for found in _NAME.finditer(passage):
         name = found[0]
         before = passage[max(0, found.start() - 3) : found.start()].rstrip(' "“«(')
-        if not before or before[-1] in ".!?\n":  # Its first capital may only open the sentence.
+        if not before or before[-1] in ".!?\n":  # Any sentence starts with a capital.
             first, _, rest = name.partition(" ")
             name = name if rest[:1].isupper() and first.lower() not in SMALL_WORDS else rest
         if name[:1].isupper() and len(name) > 2 and not re.fullmatch(_MONTH, name):
@@ -186,7 +186,7 @@ def _moved(number: re.Match[str], step: int) -> str:
     if kind == "#decade":
         step *= 10
     elif kind == "#number" and value:  # A round number stays round, and a large one moves far.
-        step *= 10 ** (len(str(value)) - 1 if value > 100 else value % 10 == 0)
+        step *= 10 ** (len(str(value)) - 1) if value > 100 else 10 if value % 10 == 0 else 1
     ceiling = 23 if kind == "#time" else next((n for n in (28, 100) if value <= n), value * 9)
     value = value + step if 1 < value + step <= ceiling else value
     if kind == "#ordinal":

@@ -32,13 +32,7 @@ class Pack:
         """Changes with anything that a model sees or marking uses, but not with an explanation."""
         digest = hashlib.sha256()
         for item in self.items:
-            asked = [
-                item.id,
-                item.pair,
-                item.row.passage,
-                item.row.question,
-                item.options,
-                item.key,
-            ]
+            row = item.row
+            asked = [item.id, item.pair, row.passage, row.question, item.options, item.key]
             digest.update(json.dumps(asked).encode())
         return digest.hexdigest()[:16]

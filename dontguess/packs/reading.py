@@ -49,14 +49,9 @@ def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord
         from .workbooks import workbook_records
 
         return workbook_records(data, limits, problems)
-    text = _decoded(data)
-    return (json_records if is_json(text) else delimited_records)(text, limits, problems)
-
-
-def _decoded(data: bytes) -> str:
     if (text := decoded(data)) is None or text.startswith("%PDF"):
         raise UserError("packs.not_a_table")
-    return text
+    return (json_records if is_json(text) else delimited_records)(text, limits, problems)
 
 
 def _filled(entries: list[PackEntry], problems: Problems) -> list[PackEntry]:
@@ -119,7 +114,8 @@ def _pair_up(entries: Sequence[PackEntry]) -> None:
     """With no column of pairs, a passage's first trap goes with its first answerable item."""
     halves: dict[str, tuple[list[PackEntry], list[PackEntry]]] = {}
     for entry in entries:
-        halves.setdefault(entry.row.passage, ([], []))[not entry.row.answer].append(entry)
+        answerable, traps = halves.setdefault(entry.row.passage, ([], []))
+        (answerable if entry.row.answer else traps).append(entry)
     pairs = (pair for both in halves.values() for pair in zip(*both, strict=False))
     for number, pair in enumerate(pairs, 1):
         for entry in pair:
@@ -127,11 +123,11 @@ def _pair_up(entries: Sequence[PackEntry]) -> None:
 
 
 def _remarks(rows: Sequence[Row]) -> list[Message]:
+    answers = {row.answer.upper() for row in rows} - {""}
     remarks = {
         "no_traps": all(row.answer for row in rows),
-        "only_traps": not any(row.answer for row in rows),
-        "only_letters": len(answers := {row.answer.upper() for row in rows} - {""}) > 1
-        and answers <= set("ABCDE"),
+        "only_traps": not answers,
+        "only_letters": len(answers) > 1 and answers <= set("ABCDE"),
     }
     return [Message(f"packs.{name}") for name, holds in remarks.items() if holds]
 

@@ -23,7 +23,7 @@ WRONG_LABELS = {"5ad406e9604f3c001a3ffe81", "5a564c956349e2001acdcd1a", "56e1ded
 NEAR_TWINS = 0.5
 """The share of their words that two questions must have in common."""
 
-# Once options are shown, elimination answers "what wasn't…".
+# A trap that asks "what wasn't…" could be answered from its options by elimination.
 _NEGATION = re.compile(
     r"n['’]t\b|\b(?:not|no|never|none|neither|nor|cannot|without|except|nobody|nothing|non"
     r"|(?:is|was|are|were|does|did|do|has|have|ca|wo|could|would|should)nt)\b",
@@ -97,13 +97,8 @@ def _match(article: int, entries: list[PackEntry]) -> Iterator[_Twins]:
     answerable = [entry for entry in entries if entry.row.answer and _is_agreed(entry)]
     # A trap in the very words of an answerable question is mislabelled.
     asked = {_gist(entry) for entry in entries if entry.row.answer}
-    traps = [
-        entry
-        for entry in entries
-        if not entry.row.answer
-        and not _NEGATION.search(entry.row.question)
-        and _gist(entry) not in asked
-    ]
+    traps = [entry for entry in entries if not entry.row.answer and _gist(entry) not in asked]
+    traps = [entry for entry in traps if not _NEGATION.search(entry.row.question)]
     scored = [
         (likeness(wording[one.number], wording[other.number]), one, other)
         for one, other in product(answerable, traps)
@@ -131,14 +126,14 @@ def _in_order(candidates: list[_Twins], seed: int) -> list[_Twins]:
     def lot(twins: _Twins) -> bytes:  # Unlike `random.shuffle`, the same in every Python.
         return hashlib.sha256(f"{seed} {twins.trap.row.id}".encode()).digest()
 
-    dealt: Counter[tuple[bool, int, int]] = Counter()
+    seen: Counter[tuple[bool, int, int]] = Counter()
 
     def rank(twins: _Twins) -> tuple[bool, int, int]:
-        dealt[hand := (twins.near, twins.turn, twins.article)] += 1
-        return not twins.near, twins.turn, dealt[hand]
+        group = (twins.near, twins.turn, twins.article)
+        seen[group] += 1
+        return not twins.near, twins.turn, seen[group]
 
-    ranked = [(rank(twins), twins) for twins in sorted(candidates, key=lot)]
-    return [twins for _, twins in sorted(ranked, key=lambda ranked: ranked[0])]
+    return sorted(sorted(candidates, key=lot), key=rank)
 
 
 def _rows(twins: _Twins, distractors: Distractors) -> tuple[Row, Row] | None:

@@ -22,10 +22,7 @@ _SEPARATORS = ",;\t|"
 def delimited_records(text: str, limits: Limits, problems: Problems) -> list[FileRecord]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # The separator is the one under which there is a header: commas in a passage cannot mislead.
-    tops = {
-        separator: list(islice(_lines(text[:100_000], separator), HEADER_WITHIN))
-        for separator in _SEPARATORS
-    }
+    tops = {s: list(islice(_lines(text[:100_000], s), HEADER_WITHIN)) for s in _SEPARATORS}
     separator = next((s for s, top in tops.items() if any(is_header(c) for _, c in top)), None)
     if separator is None:
         raise no_header(likeliest_header(line for top in tops.values() for line in top))
@@ -71,24 +68,26 @@ def likeliest_header(lines: Iterable[Line]) -> Sequence[str]:
     return max((cells for _, cells in lines), key=lambda cells: len(meanings(cells)), default=())
 
 
+def _split_at_header(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:
+    for top, (_, cells) in enumerate(lines[:HEADER_WITHIN]):
+        if is_header(cells):
+            header = [name.strip() for name in cells]
+            if any(header[MAX_COLUMNS:]):
+                raise UserError("packs.too_wide", limit=MAX_COLUMNS)
+            if twice := [name for name, n in Counter(header).items() if n > 1 and bare(name)]:
+                raise UserError("packs.twice", name=listed(twice))
+            return header, lines[top + 1 :]
+    raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
+
+
 def records_under_header(
     lines: Sequence[Line], problems: Problems, *, ragged: bool
 ) -> list[FileRecord]:
-    """`ragged` rows end at their last full cell; others' lengths show a separator astray."""
-    top = next((n for n, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if is_header(cells)), None)
-    if top is None:
-        raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
-    header = [name.strip() for name in lines[top][1]]
+    """In a `ragged` table, as in a sheet, short and long rows are no sign of a stray separator."""
+    header, body = _split_at_header(lines)
     named = max(place for place, name in enumerate(header, 1) if name)
-    if named > MAX_COLUMNS:
-        raise UserError("packs.too_wide", limit=MAX_COLUMNS)
-    if twice := [name for name, count in Counter(header).items() if count > 1 and bare(name)]:
-        raise UserError("packs.twice", name=listed(twice))
-    body = lines[top + 1 :]
     # Some programs end every row but the header with a separator.
     width = max(len(header), min((len(cells) for _, cells in body), default=0))
-    answers = max((n for n, name in enumerate(header) if meanings([name]) & {"answer", "key"}),
-                  default=0)  # fmt: skip
     records: list[FileRecord] = []
     for number, cells in body:
         if is_header(cells) and [cell.strip() for cell in cells[:named]] == header[:named]:
@@ -96,7 +95,7 @@ def records_under_header(
         if not ragged and (len(cells) > width or any(map(str.strip, cells[len(header) :]))):
             problems.leave_out(number, "long_row")
             continue
-        if not ragged and len(cells) <= answers:
+        if not ragged and meanings(header[len(cells) :]) & {"answer", "key"}:
             problems.note(number, "short_row")
         if any(map(str.strip, cells[named:])):
             problems.note(number, "no_heading")

@@ -37,7 +37,7 @@ def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[Fi
 
 
 def _check_size(archive: zipfile.ZipFile, limits: Limits) -> None:
-    """Counting the rows that end in a value is far quicker than parsing them."""
+    """Refuse a huge workbook before parsing it, by counting the closing tags of its rows."""
     if sum(part.file_size for part in archive.infolist()) > limits.unpacked:
         raise limits.too_much_text()
     for name in archive.namelist():
@@ -81,9 +81,7 @@ def _lines(sheet: Any, data: bytes, problems: Problems) -> Iterator[Line]:
                 book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
                 results = enumerate(_rows(book[sheet.title]), 1)
             row = next(cells for other, cells in results if other == number)
-        if any(row[n].value is None and row[n].data_type != "str" for n in formulas) or any(
-            cell.data_type == "e" for cell in row
-        ):
+        if _lacks_a_value(row, formulas):
             problems.leave_out(number, "formula")
             continue
         if any(cell.value is not None and not _shown_exactly(cell) for cell in row):
@@ -92,8 +90,13 @@ def _lines(sheet: Any, data: bytes, problems: Problems) -> Iterator[Line]:
             yield number, cells
 
 
+def _lacks_a_value(row: tuple[Any, ...], formulas: list[int]) -> bool:
+    unsaved = any(row[n].value is None and row[n].data_type != "str" for n in formulas)
+    return unsaved or any(cell.data_type == "e" for cell in row)
+
+
 def _shown_exactly(cell: Any) -> bool:
-    """How Excel shows a date or a sum of money depends on the computer that opens it."""
+    """False for dates and sums of money, which Excel shows differently on each computer."""
     if isinstance(cell.value, str | bool):
         return True
     style = cell.number_format
