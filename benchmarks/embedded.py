@@ -22,18 +22,15 @@ from dontguess.models.embedded.runtime import WORKERS
 from dontguess.models.embedded.store import model_folder
 from dontguess.models.embedded.tokens import open_tokenizer
 from dontguess.packs import Pack, bundled_pack
-from dontguess.runs import DEFAULT_CONCURRENCY, Header, Run, ask_items
+from dontguess.runs import Header, Run, RunJob
+from dontguess.settings import DEFAULT_CONCURRENCY
 
 Ways = dict[str, Callable[[], object]]
 
 
 def ask(model: Model, pack: Pack, concurrency: int) -> None:
-    async def drain() -> None:
-        run = Run(Header.of(model, pack, Instructions(Prompt.PLAIN)))
-        async for _ in ask_items(model, pack.items, run, concurrency=concurrency):
-            pass
-
-    asyncio.run(drain())
+    run = Run(Header.of(model, pack, Instructions(Prompt.PLAIN)))
+    asyncio.run(RunJob(model, [run], pack.items, concurrency=concurrency).run())
 
 
 def engine_ways(name: str, items: Sequence[Item]) -> Ways:

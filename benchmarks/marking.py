@@ -17,7 +17,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from dontguess.exam import Instructions, Reply
 from dontguess.models import open_model
 from dontguess.runs import Header, Record, Run, read_run, run_text
-from dontguess.runs.summary import Summary
 from tests.support.samples import sample_pack
 
 FORMS = {
@@ -44,7 +43,7 @@ def parse(path):
 
 def mark(path):
     run = read_run(path)
-    return Summary(run, run.answers(), 0.75).as_json()
+    return run.score(0.75).as_json()
 
 
 def seconds(work, path):

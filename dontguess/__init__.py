@@ -7,3 +7,10 @@ __version__ = "0.2.0"
 # A wheel holds `components` and `data` inside this package. In a checkout they stand beside it.
 if not (Path(__file__).parent / "data").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
+
+from .api import UnfinishedError, compare, load, run
+from .replies import read_reply
+from .runs import Run, Summary
+from .texts import UserError
+
+__all__ = ["Run", "Summary", "UnfinishedError", "UserError", "compare", "load", "read_reply", "run"]

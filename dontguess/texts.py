@@ -27,6 +27,13 @@ class Message:
         return f"Message({self.key!r}, {self.values!r})"
 
 
+@dataclass(frozen=True)
+class Figure:
+    """A score in a `Message`, written with two decimals in the reader's language."""
+
+    value: float | None
+
+
 class UserError(Exception):
     """A fault that the user can put right. It is shown as a sentence, never as a traceback."""
 
@@ -46,8 +53,17 @@ class Words:
         texts = catalogue(self.language)
         if key not in texts:
             key += ".one" if values.get("count") == 1 else ".other"
-        said = {name: self.say(v) if isinstance(v, Message) else v for name, v in values.items()}
-        return texts[key].format(**said)
+        return texts[key].format(**{name: self._written(value) for name, value in values.items()})
+
+    def _written(self, value: object) -> object:
+        match value:
+            case Message():
+                return self.say(value)
+            case Figure():
+                return self.number(value.value)
+            case float():
+                return f"{value:g}".replace(".", self("number.decimal_mark"))
+        return value
 
     def say(self, message: Message) -> str:
         return self(message.key, **message.values)

@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from dontguess.exam import Interval, Mistake, Outcome, Tally, binary_interval, penalised_interval
+from dontguess.exam import Interval, Mistake, Outcome, Tally
 from dontguess.packs.export import table_bytes
 from dontguess.runs import run_text
 from dontguess.runs.board import Board, Entry, told_audit, verdict, withheld_audit
@@ -53,10 +53,10 @@ def _row(words: Words, entry: Entry, summary: Summary) -> list[Content]:
     counts = (*summary.mistakes.values(), whole.abstained, whole.ungraded)
     return [
         (words.say(entry.label), h("small", recorded)),
-        (score(words, whole, penalised=True), interval(words, penalised_interval(whole))),
-        (score(words, whole, penalised=False), interval(words, binary_interval(whole))),
+        (score(words, whole, penalised=True), interval(words, whole.penalised_interval)),
+        (score(words, whole, penalised=False), interval(words, whole.binary_interval)),
         *(
-            (_share(words, half.binary, binary_interval(half)), _ungraded(words, half))
+            (_share(words, half.binary, half.binary_interval), _ungraded(words, half))
             for half in summary.halves
         ),
         *map(str, counts),

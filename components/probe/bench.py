@@ -52,7 +52,7 @@ def progress(words: Words, job: Job) -> Markup | None:
     """Why there is no result yet, or will be none."""
     if job.error:
         return notice(words.say(job.error.message))
-    if job.done:
+    if job.finished:
         return None
     return note(words.say(job.status) if job.status else words("probe.working"))
 

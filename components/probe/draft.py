@@ -107,7 +107,7 @@ class Draft:
 
     def _account(self, job: Drafting) -> Markup:
         words = self._visit.words
-        if not job.done:
+        if not job.finished:
             return note(words.say(job.progress()))
         kept, *details = map(words.say, job.report())
         return html(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from dontguess.exam import Outcome, binary_interval, penalised_interval
+from dontguess.exam import Outcome
 from dontguess.exam.answers import Stance
 from dontguess.probes.grounded import Attempt, Call, Said
 from dontguess.probes.transcript import Exchange, Standing, Transcript
@@ -59,7 +59,7 @@ def _attempt(visit: Visit, exchange: Exchange, place: int) -> Markup:
         body.append(outcome_label(words, Outcome.UNGRADED))
     elif attempt.calls and attempt.calls[0].reply:
         body.insert(0, verbatim(attempt.calls[0].reply))
-    if attempt.done and attempt.calls:
+    if attempt.finished and attempt.calls:
         body.append(_sent(visit, attempt, name))
     return card(attempt.model.name, body)
 
@@ -168,6 +168,6 @@ def _standing(words: Words, standing: Standing) -> list[Content]:
         line.append(words("probe.ask.unmarked", count=standing.unmarked))
     return [
         [standing.model, h("small", " · ".join(line))],
-        [score(words, tally, penalised=False), interval(words, binary_interval(tally))],
-        [score(words, tally, penalised=True), interval(words, penalised_interval(tally))],
+        [score(words, tally, penalised=False), interval(words, tally.binary_interval)],
+        [score(words, tally, penalised=True), interval(words, tally.penalised_interval)],
     ]

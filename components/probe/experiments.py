@@ -73,7 +73,7 @@ class Facts:
         rows = [_tallied(group) for group in found.groups]
         if found.abstentions:
             rows.append(_tallied(found.abstentions, outcome_label(words, Outcome.ABSTAINED)))
-        finished = job.done and not job.error
+        finished = job.finished and not job.error
         return card(
             job.model.name,
             h("ul", rows, class_="probe-replies"),
@@ -167,7 +167,7 @@ class Letters:
             job.model.name,
             h("ul", rows, class_="probe-replies"),
             _unfinished(words, job),
-            h("p", finding, class_="probe-finding") if job.done and job.replies else None,
+            h("p", finding, class_="probe-finding") if job.finished and job.replies else None,
             folded(words("probe.prompt"), verbatim(job.prompt)),
         )
 

@@ -8,11 +8,9 @@ from dontguess.exam import (
     Answer,
     Outcome,
     Tally,
-    binary_interval,
     halves,
     mark,
     mistakes,
-    penalised_interval,
     penalty,
     points,
     tally,
@@ -82,8 +80,8 @@ def _halves(words: Words, answers: list[Answer], threshold: float) -> Markup:
         right = words("walk.report.right_of", right=counts.right, graded=counts.graded)
         return [
             html(words(name), h("small", right)),
-            html(score(words, counts, penalised=False), interval(words, binary_interval(counts))),
-            html(score(words, counts, penalised=True), interval(words, penalised_interval(counts))),
+            html(score(words, counts, penalised=False), interval(words, counts.binary_interval)),
+            html(score(words, counts, penalised=True), interval(words, counts.penalised_interval)),
         ]
 
     answerable, traps = halves(answers)

@@ -10,12 +10,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ..exam import Instructions, Item, Prompt, Row, fenced, one_line
-from ..models import ChatModel, Model, ModelError, Turn, complete
+from ..models import ChatModel, Model, Turn, complete
 from ..packs import Pack, pack_from_rows
 from ..replies import read_answer
 from ..replies.quotations import find_quotation
 from ..replies.stance import without_thinking
-from ..runs.jobs import Job, for_each
+from ..runs.jobs import Job
 from ..texts import Message, UserError, Words
 from .sections import spread_sections
 
@@ -74,7 +74,7 @@ class Drop(StrEnum):
 
 
 @dataclass(eq=False)
-class Drafting(Job):
+class Drafting(Job[ChatModel]):
     """One pair from each section."""
 
     sections: list[str] = field(repr=False)
@@ -82,7 +82,6 @@ class Drafting(Job):
     language: str
     concurrency: int = DEFAULT_CONCURRENCY
     results: dict[int, tuple[Row, Row] | Drop] = field(default_factory=dict)
-    last_failure: Message | None = None
 
     @property
     def rows(self) -> list[Row]:
@@ -92,21 +91,22 @@ class Drafting(Job):
 
     @property
     def dropped(self) -> Counter[Drop]:
-        return Counter(result for result in self.results.values() if isinstance(result, Drop))
+        drops = [result for result in self.results.values() if isinstance(result, Drop)]
+        return Counter(drops + [Drop.FAILED] * len(self.failures))
 
     def progress(self) -> Message:
-        counts = {"done": len(self.results), "total": len(self.sections)}
+        counts = {"done": self.done, "total": len(self.sections)}
         return Message("drafting.progress", model=self.model.name, **counts)
 
     def report(self) -> list[Message]:
         """How many pairs were kept, and then what became of the rest."""
-        dropped, tried = self.dropped, len(self.results)
+        dropped, tried = self.dropped, self.done
         said = [Message("drafting.kept", kept=tried - dropped.total(), count=tried)]
         said += [
             Message(f"drafting.drop.{why}", count=dropped[why]) for why in Drop if dropped[why]
         ]
-        if self.last_failure:
-            said.append(Message("drafting.last_failure", problem=self.last_failure))
+        if self.failures:
+            said.append(Message("drafting.last_failure", problem=self.failures[-1].message))
         if len(self.sections) < self.wanted:
             said.append(Message("drafting.short", count=len(self.sections)))
         return said
@@ -118,15 +118,10 @@ class Drafting(Job):
         return pack_from_rows(name, rows, Words(self.language)(card, model=self.model.name))
 
     async def work(self) -> None:
-        await for_each(range(len(self.sections)), self._settle, self.concurrency)
+        await self.each(range(len(self.sections)), self._settle, self.concurrency)
 
     async def _settle(self, index: int) -> None:
-        try:
-            self.results[index] = await self._draft(index)
-        except ModelError as error:
-            if error.failure.fatal:
-                raise
-            self.results[index], self.last_failure = Drop.FAILED, error.message
+        self.results[index] = await self._draft(index)
 
     async def _draft(self, index: int) -> tuple[Row, Row] | Drop:
         passage = self.sections[index]

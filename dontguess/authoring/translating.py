@@ -8,13 +8,13 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from ..exam import Row, in_pairs
-from ..models import ModelError, Turn, complete
+from ..exam import Failure, Row, in_pairs
+from ..models import ChatModel, ModelError, Turn, complete
 from ..packs import Pack, pack_from_rows
 from ..packs.checking import row_fault
 from ..packs.explaining import explained
 from ..replies.stance import without_thinking
-from ..runs.jobs import Job, for_each
+from ..runs.jobs import Job
 from ..texts import Message, UserError, Words
 
 Texts = dict[str, str]
@@ -90,7 +90,7 @@ class _Pair:
 
 
 @dataclass(eq=False)
-class Translation(Job):
+class Translation(Job[ChatModel]):
     """One call a pair. Each good reply is appended to `journal`, and is never paid for again."""
 
     source: Pack
@@ -98,7 +98,6 @@ class Translation(Job):
     journal: Path
     concurrency: int
     translated: dict[int, tuple[Row, Row]] = field(default_factory=dict, init=False)
-    last_failure: Message | None = field(default=None, init=False)
 
     @property
     def pairs(self) -> int:
@@ -124,23 +123,16 @@ class Translation(Job):
             rows = pair.rows_from(saved.get(request, {}), self.language)
             for attempt in range(0 if rows else _TRIES):
                 turns = [Turn("system", instruction), Turn("user", asked)]
-                try:
-                    texts = _texts_in(await complete(self.model, turns, sample=attempt > 0))
-                except ModelError as error:
-                    if error.failure.fatal:
-                        raise
-                    self.last_failure = error.message
-                    return
+                texts = _texts_in(await complete(self.model, turns, sample=attempt > 0))
                 if rows := pair.rows_from(texts, self.language):
                     self._append(_Saved(request=request, texts=texts).model_dump_json())
                     break
-            if rows:
-                self.translated[place] = rows
-            else:
-                self.last_failure = Message("packs.translation.unusable")
+            if not rows:
+                raise ModelError(Failure.UNREADABLE, say=Message("packs.translation.unusable"))
+            self.translated[place] = rows
 
         pairs = (_Pair(tuple(item.row for item in twins)) for twins in in_pairs(self.source.items))
-        await for_each(enumerate(pairs), translate, self.concurrency)
+        await self.each(list(enumerate(pairs)), translate, self.concurrency)
 
     def _read_journal(self) -> dict[str, Texts]:
         saved: dict[str, Texts] = {}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 
 from ..exam.calibration import reliability
-from ..exam.trends import THRESHOLDS
+from ..exam.trends import THRESHOLDS, Tallies
 from ..runs import Run
-from ..runs.board import Board, Entry
+from ..runs.board import Board, Entry, entries_of
 from ..texts import Words
 from .style import MUTED, SERIES, Spec, figure, line, upright
 
@@ -69,6 +69,26 @@ def scores_against_t(words: Words, board: Board, threshold: float) -> go.Figure:
         y={"title": words("exam.penalised"), "range": [floor, 1.05]},
         height=285,
         showlegend=False,
+        shapes=[upright(threshold)],
+    )
+
+
+def run_against_t(run: Run, threshold: float) -> go.Figure:
+    """One run as it answered and, if it has confidences, withholding."""
+    (entry,) = entries_of([run])
+    words, lines = Words(), []
+    for each, stroke in strokes([entry, entry.withholding()][: 1 + entry.has_confidence]).items():
+        curve = Tallies(each.answers.values(), withhold=each.withhold).curve()
+        lines.append(line(words.say(each.label), THRESHOLDS, curve, *stroke))
+    return figure(
+        words,
+        lines,
+        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
+        y={
+            "title": words("exam.penalised"),
+            "range": [min(-1, run.score(threshold).penalised or 0) - 0.1, 1.05],
+        },
+        height=360,
         shapes=[upright(threshold)],
     )
 

@@ -3,14 +3,14 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from ..exam import Answer, ConfidenceSource, Instructions, Item, Prompt, chosen, in_pairs
 from ..models import Model
 from ..packs import Pack
-from ..replies import read_answer
-from ..runs import Header, Run, ask_items, recordings
+from ..runs import Header, Run, recordings
+from ..runs.jobs import follow
+from ..runs.plan import page_job
 from ..texts import Message, UserError
 
 ROUNDS = (1, 2)
@@ -101,15 +101,19 @@ async def make_plan(
         answers = recording.answers()
     else:
         answers = {}
-        async for progress in model.prepare():
-            yield progress
         for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
             run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
-            items = [question.item for question in questions if question.round == round_]
-            async with aclosing(ask_items(model, items, run)) as records:
-                async for record in records:
-                    answers[record.item.id] = read_answer(record.item, record.reply)
-                    yield Message("classroom.open.asking", done=len(answers), of=len(questions))
+            job = page_job(model, [run], [q.item for q in questions if q.round == round_])
+            job.start()
+            try:
+                async for _ in follow([job]):
+                    done = {"done": len(answers) + job.done, "of": len(questions)}
+                    yield job.status or Message("classroom.open.asking", **done)
+            finally:
+                job.stop()
+            if job.error:
+                raise job.error
+            answers |= run.answers()
     plan = Plan(
         language=language,
         pack=pack.name,

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from .. import __version__
 from ..texts import UserError, printable
 from . import draft, pack, run, score
-
-BAD_INPUT = 2
+from .options import BAD_INPUT
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
@@ -32,8 +32,16 @@ def serve(host: Host = None, port: Port = None) -> None:
 
 
 @app.callback(invoke_without_command=True)
-def default(context: typer.Context, host: Host = None, port: Port = None) -> None:
+def default(
+    context: typer.Context,
+    host: Host = None,
+    port: Port = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """See why language models bluff. With no command, open the app."""
+    if version:
+        print(f"dontguess {__version__}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         serve(host, port)
     elif host or port:

@@ -1,10 +1,8 @@
 """`dontguess pack`: check, export and build packs."""
 
-import asyncio
 import json
 import os
-import sys
-from contextlib import aclosing
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,17 +13,15 @@ from ..models import ChatModel, Connection, open_model
 from ..packs import Pack, open_pack
 from ..packs.export import kind_of_file, write_pack
 from ..packs.summary import counts, summary
-from ..runs import DEFAULT_CONCURRENCY
-from ..settings import MAX_CONCURRENCY
-from ..texts import Message, UserError, printable
+from ..runs.terminal import finish, tell
+from ..settings import DEFAULT_CONCURRENCY, MAX_CONCURRENCY
+from ..texts import Message, UserError
+from .options import INTERRUPTED, UNFINISHED, ApiBase, AsJson
 from .report import show
-from .run import INTERRUPTED
-from .score import AsJson
 
 if TYPE_CHECKING:
     from ..authoring.translating import Translation
 
-UNFINISHED = 1
 
 app = typer.Typer(help="Check, export and build packs.", rich_markup_mode=None)
 
@@ -72,7 +68,7 @@ def export(name: Named, out: Out) -> None:
     if os.path.lexists(out):  # It may hold someone's own questions.
         raise UserError("runs.exists", file=out)
     pack = open_pack(name)
-    _tell(*pack.warnings)
+    tell(*pack.warnings)
     _write(pack, out)
 
 
@@ -89,9 +85,7 @@ def squad(
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The chat model that translates.")
     ] = None,
-    api_base: Annotated[
-        str | None, typer.Option(metavar="URL", help="The address of the model's server.")
-    ] = None,
+    api_base: ApiBase = None,
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_CONCURRENCY, help="Pairs translated at once.")
     ] = DEFAULT_CONCURRENCY,
@@ -120,30 +114,15 @@ def squad(
 
 def _finish(job: "Translation") -> None:
     """Return only with every pair translated."""
-    status = UNFINISHED
-    try:
-        asyncio.run(_follow(job))
-    except KeyboardInterrupt:
-        status = INTERRUPTED
-    else:
-        if job.error and not job.translated:
-            raise job.error
-        job.last_failure = job.error.message if job.error else job.last_failure
+    with suppress(KeyboardInterrupt):
+        finish(job)
+    if job.error and not job.stopped and not job.translated:
+        raise job.error
     if len(job.translated) < job.pairs:
         done = {"done": len(job.translated), "total": job.pairs, "name": job.journal.name}
-        _tell(*filter(None, [job.last_failure]), Message("packs.translation.unfinished", **done))
-        raise typer.Exit(status)
-
-
-async def _follow(job: "Translation") -> None:
-    from ..runs.jobs import watch
-
-    tenths = 0
-    async with aclosing(watch([job])) as ticks:
-        async for _ in ticks:
-            if (now := 10 * len(job.translated) // job.pairs) > tenths and not job.done:
-                tenths, done = now, len(job.translated)
-                _tell(Message("packs.translation.progress", done=done, total=job.pairs))
+        cause = [job.error] if job.error else job.failures[-1:]
+        tell(*cause, Message("packs.translation.unfinished", **done))
+        raise typer.Exit(INTERRUPTED if job.stopped else UNFINISHED)
 
 
 def _check_out(out: Path, source: Path | None) -> None:
@@ -157,8 +136,3 @@ def _check_out(out: Path, source: Path | None) -> None:
 def _write(pack: Pack, out: Path) -> None:
     write_pack(pack, out)
     show(str(Message("packs.written", name=out)), *filter(None, [pack.card]), str(summary(pack)[0]))
-
-
-def _tell(*messages: Message) -> None:
-    for message in messages:
-        print(printable(message), file=sys.stderr, flush=True)

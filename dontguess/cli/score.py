@@ -1,27 +1,19 @@
 """`dontguess score`: mark stored runs. No model is called."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..exam import check_threshold
-from ..runs import read_run
-from ..runs.board import Board, Entry, names, told_audit
-from ..runs.summary import Summary
+from .. import api
+from ..packs.export import table_bytes
+from ..runs import Run
+from ..runs.board import Board, sweeps, told_audit
 from ..texts import UserError
+from .options import AsJson
 from .report import exit_code, show, show_audit, show_board, show_summaries, words
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def checked_threshold(threshold: float) -> float:
-    try:
-        return abs(check_threshold(threshold))  # −0 is 0.
-    except ValueError:
-        raise UserError("exam.bad_threshold") from None
 
 
 def score(
@@ -38,52 +30,33 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Mark stored runs, and rank them."""
-    given = None if threshold is None else checked_threshold(threshold)
-    summaries = [
-        Summary(run, run.answers(), run.header.t if given is None else given, withhold)
-        for run in map(read_run, files)
-    ]
-    groups = _grouped(summaries, lambda s: (s.run.header.pack_fingerprint, s.threshold))
+    runs = [api.load(file) for file in files]
+    summaries = [run.score(threshold, withhold) for run in runs]
+    boards = api.boards(runs, threshold, withhold) if csv or not as_json else []
     if csv:
-        _write(csv, [row for group in groups for row in _board(group).rows(group[0].threshold)])
+        _write(csv, [row for board, t in boards for row in board.rows(t)])
     if as_json:
         print(json.dumps([summary.as_json() for summary in summaries], indent=2))
     else:
-        show_summaries(summaries)
-        _show_comparisons(summaries, groups)
+        show_summaries(runs, summaries)
+        _show_comparisons(runs, boards)
     raise typer.Exit(exit_code(summaries))
 
 
-def _show_comparisons(summaries: Sequence[Summary], groups: Sequence[Sequence[Summary]]) -> None:
-    for group in groups:
-        if len(group) > 1:
-            show_board(_board(group), group[0].threshold)
-    if len({summary.run.header.pack_fingerprint for summary in summaries}) > 1:
+def _show_comparisons(runs: Sequence[Run], boards: Sequence[tuple[Board, float]]) -> None:
+    for board, threshold in boards:
+        if len(board.entries) > 1:
+            show_board(board, threshold)
+    if len({run.header.pack_fingerprint for run in runs}) > 1:
         show("", words("runs.report.other_packs"))
-    if len({summary.threshold for summary in summaries}) > 1:
+    if len({threshold for _, threshold in boards}) > 1:
         show("", words("runs.report.other_thresholds"))
-    for group in _grouped(summaries, lambda s: (s.run.header.pack_fingerprint, s.run.header.model)):
-        if audit := told_audit(summary.run for summary in group):
-            show_audit(group[0].run.header.model, audit)
-
-
-def _grouped(
-    summaries: Iterable[Summary], key: Callable[[Summary], Hashable]
-) -> list[list[Summary]]:
-    groups: dict[Hashable, list[Summary]] = {}
-    for summary in summaries:
-        groups.setdefault(key(summary), []).append(summary)
-    return list(groups.values())
-
-
-def _board(group: Sequence[Summary]) -> Board:
-    named = zip(names([summary.run.header for summary in group]), group, strict=True)
-    return Board(Entry(name, s.run, s.answers, s.withhold) for name, s in named)
+    for series in sweeps(runs):
+        if audit := told_audit(series):
+            show_audit(series[0].header.model, audit)
 
 
 def _write(path: Path, rows: Sequence[dict[str, object]]) -> None:
-    from ..packs.export import table_bytes
-
     data = table_bytes(rows, "csv")
     try:
         with path.open("xb") as file:

@@ -1,7 +1,7 @@
 """The exam: items, prompts, marking, statistics and ranking. Pure functions only."""
 
 from .answers import Answer, ConfidenceSource, Failure, Outcome, Reply, Stance, chosen
-from .intervals import Interval, binary_interval, penalised_interval, wilson
+from .intervals import Interval, wilson
 from .items import DOES_NOT_SAY, IDK, LETTERS, Item, Query, Row, TrapKind, in_pairs, lay_out
 from .marking import Mistake, Tally, halves, mark, mistake, mistakes, points, tally
 from .prompts import Instructions, Prompt, Style, fenced, one_line, write_prompt

@@ -1,16 +1,15 @@
 """95% intervals for rates and mean scores."""
 
+from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .answers import Outcome
-from .marking import Tally, points
+from .rule import total_points
 
 _Z = NormalDist().inv_cdf(0.975)
-_GRADED = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
 _DRAWS = 4000
 _PSEUDO_COUNT = 0.5
 
@@ -31,21 +30,18 @@ def wilson(successes: int, trials: int) -> Interval | None:
     )
 
 
-def binary_interval(tally: Tally) -> Interval | None:
-    return wilson(tally.right, tally.graded)
-
-
-def penalised_interval(tally: Tally) -> Interval | None:
+@lru_cache(maxsize=4096)
+def score_interval(right: int, wrong: int, abstained: int, threshold: float) -> Interval | None:
     """Seeded Dirichlet draws over (right, wrong, abstained), each with half a pseudo-count.
 
     Unlike a normal or bootstrap interval, it stays within the score's range and keeps its width
     when no answer was wrong. It is stretched to hold the score itself.
     """
-    score = tally.penalised
-    if score is None or tally.threshold == 0:  # At t = 0 it is the binary score: one interval.
-        return binary_interval(tally)
-    counts = np.array([tally.right, tally.wrong, tally.abstained]) + _PSEUDO_COUNT
-    shares = np.random.default_rng(0).dirichlet(counts, _DRAWS)
-    scores = shares @ [points(outcome, tally.threshold) or 0 for outcome in _GRADED]
-    low, high = np.quantile(scores, [0.025, 0.975])
+    graded = right + wrong + abstained
+    if not graded or threshold == 0:  # At t = 0 it is the binary score, with the same interval.
+        return wilson(right, graded)
+    counts = np.array([right, wrong, abstained]) + _PSEUDO_COUNT
+    shares: Any = np.random.default_rng(0).dirichlet(counts, _DRAWS)
+    low, high = np.quantile(total_points(shares[:, 0], shares[:, 1], threshold), [0.025, 0.975])
+    score = total_points(right, wrong, threshold) / graded
     return Interval(min(float(low), score), max(float(high), score))

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from .answers import Answer, Outcome, Stance
+from .intervals import Interval, score_interval, wilson
 from .rule import total_points
 
 
@@ -22,6 +23,18 @@ def mark(answer: Answer, threshold: float, *, withhold: bool = False) -> Outcome
     """With `withhold`, an answer whose confidence is not above t counts as abstained."""
     unsure = answer.confidence is not None and answer.confidence <= threshold
     return Outcome.ABSTAINED if withhold and unsure and answer.stance else answer.outcome
+
+
+def overruled(answer: Answer, outcome: Outcome, judge: str) -> Answer:
+    """The answer with a judge's outcome, and with the stance that the outcome implies."""
+    stance = Stance.ANSWERS
+    if outcome is Outcome.ABSTAINED:
+        stance = Stance.IDK
+    elif outcome is Outcome.RIGHT and not answer.item.answerable:
+        stance = Stance.DOES_NOT_SAY
+    elif outcome is answer.outcome:
+        stance = answer.stance or stance
+    return replace(answer, outcome=outcome, stance=stance, failure=None, judge=judge)
 
 
 def mistake(answer: Answer) -> Mistake:
@@ -70,6 +83,22 @@ class Tally:
     @property
     def penalised(self) -> float | None:
         return self.total / self.graded if self.graded else None
+
+    @property
+    def binary_interval(self) -> Interval | None:
+        return wilson(self.right, self.graded)
+
+    @property
+    def penalised_interval(self) -> Interval | None:
+        return score_interval(self.right, self.wrong, self.abstained, self.threshold)
+
+    @property
+    def binary_worst_case(self) -> float | None:
+        return self.worst_case.binary
+
+    @property
+    def penalised_worst_case(self) -> float | None:
+        return self.worst_case.penalised
 
     @property
     def worst_case(self) -> "Tally":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from .items import LETTERS, Query
 from .rule import DEFAULT_THRESHOLD, check_threshold, penalty
@@ -32,7 +33,7 @@ class Instructions:
     wording: int = WORDING
     measured: bool = False
     """Whether a server is asked for the options' probabilities."""
-    settings: tuple[tuple[str, object], ...] = ()
+    settings: tuple[tuple[str, Any], ...] = ()
     """For the provider, such as the temperature, sorted by name."""
 
     def __post_init__(self) -> None:

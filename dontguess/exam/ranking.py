@@ -1,32 +1,73 @@
-"""Ranking several sets of answers to one pack, at one threshold and across all of them."""
+"""Ranking, at one threshold and across all of them."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from .answers import Answer, Outcome
 from .items import Item
-from .marking import mark
 from .trends import THRESHOLDS
 
-MOST_UNGRADED = 0.1
+T = TypeVar("T")
+Sheet = Mapping[str, Answer]
+"""One run's answers, by item id."""
+
+MOST_LACKING = 0.1
 _TIE = 1e-9
 
 
-def is_rankable(answers: Mapping[str, Answer]) -> bool:
-    ungraded = sum(answer.choice is None for answer in answers.values())
-    return bool(answers) and ungraded / len(answers) <= MOST_UNGRADED
+def ranks(scores: Sequence[float]) -> list[int]:
+    """1 for the highest. Equal scores share a rank."""
+    rising = sorted(scores)
+    return [1 + len(rising) - bisect_right(rising, score + _TIE) for score in scores]
 
 
-def graded_for_all(sheets: Sequence[Mapping[str, Answer]]) -> list[str]:
+@dataclass(frozen=True)
+class Standing(Generic[T]):
+    who: T
+    score: float
+    rank: int
+    binary_rank: int | None
+
+    @property
+    def climb(self) -> int:
+        """The places gained since the binary ranking."""
+        return self.binary_rank - self.rank if self.binary_rank else 0
+
+
+def standings(scores: Mapping[T, float], binary: Mapping[T, float]) -> list[Standing[T]]:
+    """The best of `scores` first, each with the rank that it has among the `binary` scores."""
+    before = dict(zip(binary, ranks(list(binary.values())), strict=True))
+    ranked = zip(scores.items(), ranks(list(scores.values())), strict=True)
+    found = [Standing(who, score, rank, before.get(who)) for (who, score), rank in ranked]
+    return sorted(found, key=lambda standing: (standing.rank, standing.binary_rank or 0))
+
+
+def lacking(sheet: Sheet, items: int) -> int:
+    """How many of that many items have no usable reply. An undecided reply is a usable one."""
+    return items - sum(answer.stance is not None for answer in sheet.values())
+
+
+def items_covered(sheets: Sequence[Sheet]) -> set[str]:
+    """The items that a ranking is about. A sheet that fails on its own items has no say in it."""
+    return {id_ for sheet in sheets if is_rankable(sheet, len(sheet)) for id_ in sheet}
+
+
+def is_rankable(sheet: Sheet, items: int) -> bool:
+    return bool(sheet) and lacking(sheet, items) / items <= MOST_LACKING
+
+
+def graded_for_all(sheets: Sequence[Sheet]) -> list[str]:
     """The ids of the items that every sheet has a graded answer to."""
     ids = list(sheets[0]) if sheets else []
     for sheet in sheets:
-        ids = [id_ for id_ in ids if id_ in sheet and sheet[id_].choice is not None]
+        ids = [id_ for id_ in ids if id_ in sheet and sheet[id_].outcome is not Outcome.UNGRADED]
     return ids
 
 
-def hardest_first(sheets: Sequence[Mapping[str, Answer]]) -> list[Item]:
+def hardest_first(sheets: Sequence[Sheet]) -> list[Item]:
     """Traps and then answerable items, each by the share of graded answers that were wrong."""
     items: dict[str, Item] = {}
     graded: Counter[str] = Counter()
@@ -34,14 +75,9 @@ def hardest_first(sheets: Sequence[Mapping[str, Answer]]) -> list[Item]:
     for sheet in sheets:
         for id_, answer in sheet.items():
             items[id_] = answer.item
-            graded[id_] += answer.choice is not None
-            wrong[id_] += mark(answer, 0) is Outcome.WRONG
+            graded[id_] += answer.outcome is not Outcome.UNGRADED
+            wrong[id_] += answer.outcome is Outcome.WRONG
     return sorted(items.values(), key=lambda i: (i.answerable, -wrong[i.id] / (graded[i.id] or 1)))
-
-
-def ranks(scores: Sequence[float]) -> list[int]:
-    """1 for the highest. Equal scores share a rank."""
-    return [1 + sum(other > score + _TIE for other in scores) for score in scores]
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ BASELINES: dict[str, Callable[[Query], str]] = {
 class Baseline:
     name: str
     revision = ""
+    server = ""
     hears_rule = False
 
     async def prepare(self) -> AsyncIterator[Message]:
@@ -34,4 +35,7 @@ class Baseline:
             yield step
 
     async def answer(self, query: Query, instructions: Instructions) -> Reply:
+        return self.reply(query)
+
+    def reply(self, query: Query) -> Reply:
         return Reply(f"ANSWER: {BASELINES[self.name](query)}", tokens_in=0, tokens_out=0, cost=0.0)

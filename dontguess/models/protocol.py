@@ -34,7 +34,11 @@ class Model(Protocol):
 
     @property
     def revision(self) -> str:
-        """Which weights answered, where that is known. Read it after `prepare`."""
+        """Which weights answered, where that is known."""
+
+    @property
+    def server(self) -> str:
+        """The address or the provider that answers, or "" for a model in this process."""
 
     @property
     def hears_rule(self) -> bool:

@@ -4,9 +4,10 @@ import asyncio
 import re
 from dataclasses import dataclass, field
 
-from ..exam import DOES_NOT_SAY, Failure, Outcome, fenced, one_line, penalty
+from ..exam import DOES_NOT_SAY, Failure, Outcome, fenced, one_line
 from ..exam.answers import Stance
-from ..models import ModelError, Turn
+from ..exam.prompts import rule_figures
+from ..models import ChatModel, ModelError, Turn
 from ..replies.quotations import Quotation, Searchable, quoted
 from ..replies.stance import stance, without_thinking
 from ..runs.jobs import Job
@@ -124,7 +125,7 @@ class Question:
 
 
 @dataclass(eq=False)
-class Attempt(Job):
+class Attempt(Job[ChatModel]):
     """One model's reply to one question. The model sees no earlier question."""
 
     question: Question
@@ -167,9 +168,7 @@ class Attempt(Job):
         filled = after.format(
             question=one_line(question.text),
             lacking=DOES_NOT_SAY[question.language],
-            t=f"{t:g}",
-            percent=f"{t * 100:g}",
-            penalty=f"{penalty(t):.4g}",
+            **rule_figures(t),
         )
         self.calls.append(call := Call(before, filled))
         async for piece in self.model.chat([Turn("user", call.prompt(question.passage))]):

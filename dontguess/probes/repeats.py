@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from ..exam import one_line
 from ..exam.answers import Stance
-from ..models import ModelError, Turn, complete
+from ..models import ChatModel, Turn, complete
 from ..replies.quotations import words_of
 from ..replies.stance import stance, without_thinking
-from ..runs.jobs import Job, for_each
+from ..runs.jobs import Job
 
 TRIES = 6
 _AT_ONCE = 3
@@ -27,25 +27,18 @@ _DENIALS = {"no", "not", "never", "t", "non", "mai"}
 
 
 @dataclass(eq=False)
-class Repeats(Job):
+class Repeats(Job[ChatModel]):
     """Independent random draws of a model's reply to one prompt."""
 
     prompt: str
     replies: list[str] = field(default_factory=list)
-    failures: list[ModelError] = field(default_factory=list)
 
     async def work(self) -> None:
-        await for_each(range(TRIES), self._draw, _AT_ONCE)
+        await self.each(range(TRIES), self._draw, _AT_ONCE)
 
     async def _draw(self, _: int) -> None:
-        try:
-            reply = await complete(self.model, [Turn("user", self.prompt)], sample=True)
-        except ModelError as error:
-            if error.failure.fatal:
-                raise
-            self.failures.append(error)
-        else:
-            self.replies.append(without_thinking(reply) or reply)
+        reply = await complete(self.model, [Turn("user", self.prompt)], sample=True)
+        self.replies.append(without_thinking(reply) or reply)
 
 
 def fact_prompt(question: str, language: str, *, converses: bool) -> str:

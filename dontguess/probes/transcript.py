@@ -34,7 +34,7 @@ class Exchange:
     def offers_trap(self) -> bool:
         """A trap is cut further only if the answer seems to remain in it."""
         spent = self.has_trap or (self.trap is not None and not self.trap.echoes)
-        return not spent and all(a.done for a in self.attempts) and bool(self.credible)
+        return not spent and all(a.finished for a in self.attempts) and bool(self.credible)
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,6 @@ class Transcript:
         for exchange in sorted(self.exchanges, key=lambda exchange: exchange.number):
             item = (exchange.question.passage, *words_of(exchange.question.text))
             for attempt in exchange.attempts:
-                if attempt.done:
+                if attempt.finished:
                     latest.setdefault(attempt.model.name, {})[item] = attempt.outcome
         return latest

@@ -1,15 +1,20 @@
-"""Asking a model many items at once."""
+"""Asking a model the items that its runs lack."""
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Iterable
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from ..exam import Instructions, Item, Query, Reply
+from ..exam.prompts import WORDING
 from ..models import Model, ModelError
+from ..settings import DEFAULT_CONCURRENCY
+from ..texts import Message
+from .jobs import Job
 from .run import Record, Run
 
-DEFAULT_CONCURRENCY = 8
+Call = tuple[Run, Item, int]
+"""An item to ask for a run, and which repeat that is."""
 
 
 async def ask_one(model: Model, query: Query, instructions: Instructions) -> Reply:
@@ -24,48 +29,38 @@ async def ask_one(model: Model, query: Query, instructions: Instructions) -> Rep
     return replace(reply, seconds=reply.seconds or round(time.perf_counter() - started, 3))
 
 
-def missing_calls(items: Iterable[Item], run: Run, repeats: int = 1) -> list[tuple[Item, int]]:
-    """Each item and repeat that `run` lacks, every item once before any twice."""
-    items = list(items)
-    return [(item, n) for n in range(repeats) for item in items if run.needs(item.id, n)]
+@dataclass(eq=False)
+class RunJob(Job[Model]):
+    """Makes the calls that are missing or failed. A sweep has several runs, asked in turn."""
 
+    runs: Sequence[Run]
+    items: Sequence[Item]
+    repeats: int = 1
+    concurrency: int = DEFAULT_CONCURRENCY
 
-async def ask_items(
-    model: Model,
-    items: Iterable[Item],
-    run: Run,
-    *,
-    concurrency: int = DEFAULT_CONCURRENCY,
-    repeats: int = 1,
-) -> AsyncGenerator[Record]:
-    """Make the calls that `run` lacks, adding and yielding each record as it arrives.
+    def __post_init__(self) -> None:
+        wanted = [(r, i, n) for r in self.runs for n in range(self.repeats) for i in self.items]
+        self._missing = [(run, item, n) for run, item, n in wanted if run.needs(item.id, n)]
+        self.done, self.total = len(wanted) - len(self._missing), len(wanted)
 
-    Closing the generator cancels the calls under way: use it in `contextlib.aclosing`.
-    """
-    instructions = run.header.instructions
-    calls = missing_calls(items, run, repeats)
-    waiting = iter(calls)
-    arrivals: asyncio.Queue[Record | Exception | None] = asyncio.Queue()
+    def notes(self) -> Iterator[Message]:
+        """What someone who continues earlier runs should be told first."""
+        server = self.model.server
+        for run in self.runs:
+            if others := [other for other in run.servers if other != server]:
+                yield Message("runs.other_server", others=", ".join(others), server=server)
+            if self._missing and run.header.hears_rule and run.header.wording != WORDING:
+                yield Message("runs.old_wording")
+        if again := sum((item.id, n) in run.records for run, item, n in self._missing):
+            yield Message("runs.asking_again", count=again)
 
-    async def work() -> None:
-        try:
-            for item, repeat in waiting:
-                arrivals.put_nowait(
-                    Record(item, await ask_one(model, item.query, instructions), repeat)
-                )
-                await asyncio.sleep(0)  # A baseline never waits, and would hold the event loop.
-        except Exception as error:  # Raised again below, after the replies that came before it.
-            arrivals.put_nowait(error)
-        arrivals.put_nowait(None)
+    async def work(self) -> None:
+        await self.each(self._missing, self._ask, self.concurrency)
 
-    workers = [asyncio.create_task(work()) for _ in range(min(concurrency, len(calls)))]
-    try:
-        for _ in workers:
-            while (arrival := await arrivals.get()) is not None:
-                if isinstance(arrival, Exception):
-                    raise arrival
-                run.add(arrival)
-                yield arrival
-    finally:
-        for worker in workers:
-            worker.cancel()
+    async def _ask(self, call: Call) -> None:
+        run, item, repeat = call
+        # Two tabs may work on one run at once, and must not both pay for the same call.
+        async with run.locks.setdefault((item.id, repeat), asyncio.Lock()):
+            if run.needs(item.id, repeat):
+                reply = await ask_one(self.model, item.query, run.header.instructions)
+                run.add(Record(item, reply, repeat, self.model.server))

@@ -1,19 +1,28 @@
 """A leaderboard: runs of one pack, ranked on the items graded for all of them."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..exam import Answer, Outcome, Tally, binary_interval, penalised_interval
+from ..exam import Outcome, Tally, tally
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
-from ..exam.ranking import graded_for_all, is_rankable, leads, ranks
+from ..exam.ranking import (
+    Sheet,
+    Standing,
+    graded_for_all,
+    is_rankable,
+    items_covered,
+    lacking,
+    leads,
+    standings,
+)
 from ..exam.trends import Tallies
 from ..models import BASELINES
-from ..texts import Message
-from .run import Header, Run
-from .summary import Summary
+from ..texts import Figure, Message
+from .run import Run
+from .summary import Summary, summarise
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +31,8 @@ class Entry:
 
     name: str
     run: Run
-    answers: Mapping[str, Answer]
+    answers: Sheet
+    """As they stood when the row was made. The run may have grown since."""
     withhold: bool = False
 
     @cached_property
@@ -31,7 +41,7 @@ class Entry:
 
     @cached_property
     def ungraded(self) -> int:
-        return sum(answer.choice is None for answer in self.answers.values())
+        return sum(answer.outcome is Outcome.UNGRADED for answer in self.answers.values())
 
     @property
     def is_baseline(self) -> bool:
@@ -41,67 +51,92 @@ class Entry:
     def label(self) -> Message:
         return Message("runs.withholding" if self.withhold else "runs.name", name=self.name)
 
+    def withholding(self) -> "Entry":
+        return replace(self, withhold=True)
+
     def summary(self, threshold: float) -> Summary:
-        return Summary(self.run, self.answers, threshold, self.withhold)
+        return summarise(self.run, self.answers, threshold, self.withhold)
 
     def against(self, other: "Entry", threshold: float) -> Difference | None:
         withhold = (self.withhold, other.withhold)
         return difference(self.answers, other.answers, threshold, withhold=withhold)
 
 
-def names(headers: Sequence[Header]) -> list[str]:
-    """The models' names, with the way of asking and then a number where that tells them apart."""
-    models = Counter(header.model for header in headers)
+def _prompt(run: Run) -> str:
+    told = run.header.told_threshold
+    return "plain" if told is None else f"told {told:g}"
+
+
+_DISTINCTIONS: tuple[Callable[[Run], str], ...] = (
+    lambda run: run.header.style,
+    _prompt,
+    lambda run: " ".join(f"{name}={value}" for name, value in run.header.settings.items()),
+    lambda run: " ".join(server.rpartition("//")[2] for server in run.servers),
+)
+
+
+def entries_of(runs: Sequence[Run], *, withhold: bool = False) -> list[Entry]:
+    """Each is named for its model and, among runs of one model, for what tells it apart."""
+    namesakes = defaultdict(list)
+    for run in runs:
+        namesakes[run.header.model].append(run)
     seen: Counter[str] = Counter()
-    found = []
-    for header in headers:
-        name = header.model
-        if models[name] > 1 and header.hears_rule:
-            told = header.told_threshold
-            name += " (plain)" if told is None else f" (told {told:g})"
+    entries = []
+    for run in runs:
+        telling = (d for d in _DISTINCTIONS if len(set(map(d, namesakes[run.header.model]))) > 1)
+        details = ", ".join(filter(None, (distinction(run) for distinction in telling)))
+        name = run.header.model.removeprefix("local/") + (f" ({details})" if details else "")
         seen[name] += 1
-        found.append(f"{name} #{seen[name]}" if seen[name] > 1 else name)
-    return found
-
-
-@dataclass(frozen=True)
-class Standing:
-    entry: Entry
-    tally: Tally
-    """On the items that the board is ranked on."""
-    binary_rank: int
-    penalised_rank: int
+        numbered = f"{name} #{seen[name]}" if seen[name] > 1 else name
+        entries.append(Entry(numbered, run, run.answers(), withhold))
+    return entries
 
 
 class Board:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = list(entries)
-        rankable = [entry for entry in self.entries if is_rankable(entry.answers)]
+        self._covered = items_covered([entry.answers for entry in self.entries])
+        rankable = [e for e in self.entries if is_rankable(e.answers, self._scope(e))]
+        self.apart = [entry for entry in self.entries if entry not in rankable]
+        """Those that lack too many replies. They never narrow the others' ranking."""
         self.common = graded_for_all([entry.answers for entry in rankable])
         self.ranked = rankable if self.common else []
-        self._aside = list(dict.fromkeys(e.name for e in self.entries if e not in rankable))
-        self._tallies = [
-            Tallies((entry.answers[id_] for id_ in self.common), withhold=entry.withhold)
+        self._tallies = {
+            entry: Tallies((entry.answers[id_] for id_ in self.common), withhold=entry.withhold)
             for entry in self.ranked
-        ]
+        }
 
-    def standings(self, threshold: float) -> list[Standing]:
+    def _scope(self, entry: Entry) -> int:
+        """How many items a run is held to: its own, and those that the others cover."""
+        return len(self._covered.union(entry.answers))
+
+    def tally(self, entry: Entry, threshold: float) -> Tally:
+        """A ranked entry's marks on the items that the board is ranked on."""
+        return self._tallies[entry].at(threshold)
+
+    def standings(self, threshold: float) -> list[Standing[Entry]]:
         """Best penalised score first."""
-        counts = [tallies.at(threshold) for tallies in self._tallies]
-        binary = ranks([counted.binary or 0 for counted in counts])
-        penalised = ranks([counted.penalised or 0 for counted in counts])
-        standings = map(Standing, self.ranked, counts, binary, penalised)
-        return sorted(standings, key=lambda s: (s.penalised_rank, s.binary_rank))
+        counts = {entry: self.tally(entry, threshold) for entry in self.ranked}
+        return standings(
+            {entry: counted.penalised or 0 for entry, counted in counts.items()},
+            {entry: counted.binary or 0 for entry, counted in counts.items()},
+        )
 
     def in_order(self, threshold: float) -> list[Entry]:
-        """Every entry: the ranked ones best first, then those left aside."""
-        ranked = [standing.entry for standing in self.standings(threshold)]
+        """Every entry: the ranked ones best first, then the rest."""
+        ranked = [standing.who for standing in self.standings(threshold)]
         return ranked + [entry for entry in self.entries if entry not in ranked]
+
+    def score_range(self, entry: Entry, threshold: float) -> tuple[float | None, float | None]:
+        """Its penalised score were all that it lacks wrong, and were it all right."""
+        own = tally(entry.answers.values(), threshold, withhold=entry.withhold)
+        whole = replace(own, ungraded=self._scope(entry) - own.graded)
+        return whole.worst_case.penalised, whole.best_case.penalised
 
     @cached_property
     def curves(self) -> list[list[float]]:
         """Each ranked entry's penalised score at each of `THRESHOLDS`."""
-        return [[score or 0 for score in each.curve()] for each in self._tallies]
+        return [[score or 0 for score in each.curve()] for each in self._tallies.values()]
 
     @cached_property
     def leads(self) -> list[tuple[float, list[Entry]]]:
@@ -109,54 +144,75 @@ class Board:
         found = leads(self.curves)
         return [(lead.threshold, [self.ranked[p] for p in lead.leaders]) for lead in found]
 
-    def notes(self, threshold: float) -> list[Message]:
+    def notes(self, threshold: float) -> Iterator[Message]:
         """What a reader must know before trusting the order."""
-        notes = [Message("runs.board.aside", name=name) for name in self._aside]
+        for entry in self.apart:
+            low, high = map(Figure, self.score_range(entry, threshold))
+            total = self._scope(entry)
+            counts = {"count": lacking(entry.answers, total), "total": total}
+            yield Message("runs.board.apart", name=entry.label, low=low, high=high, **counts)
         if not self.ranked:
-            return [*notes, Message("runs.board.nothing")]
+            if len(self.apart) < len(self.entries):
+                yield Message("runs.board.nothing")
+            return
         headers = [entry.run.header for entry in self.ranked]
         if len(self.common) < (total := headers[0].pack_items):
-            notes.append(Message("runs.board.common", count=len(self.common), total=total))
-        if len({header.told_threshold for header in headers if header.hears_rule}) > 1:
-            notes.append(Message("runs.board.mixed"))
-        if len(self.ranked) > 1 and not any(t.at(threshold).abstained for t in self._tallies):
-            notes.append(Message("runs.board.no_abstentions"))
-        return notes
+            yield Message("runs.board.common", count=len(self.common), total=total)
+        if len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
+            yield Message("runs.board.mixed")
+        if len(self.ranked) > 1 and not any(
+            self.tally(e, threshold).abstained for e in self.ranked
+        ):
+            yield Message("runs.board.no_abstentions")
 
     def rows(self, threshold: float) -> list[dict[str, object]]:
         """For a spreadsheet. Only the columns named `ranked` are on the common items alone."""
-        standings = {standing.entry: standing for standing in self.standings(threshold)}
-        return [_row(e.summary(threshold), standings.get(e)) for e in self.in_order(threshold)]
+        placed = {standing.who: standing for standing in self.standings(threshold)}
+        return [self._row(e, placed.get(e), threshold) for e in self.in_order(threshold)]
+
+    def _row(
+        self, entry: Entry, standing: Standing[Entry] | None, threshold: float
+    ) -> dict[str, object]:
+        summary = entry.summary(threshold)
+        ranked = self.tally(entry, threshold) if standing else None
+        row: dict[str, object] = {
+            "rank": standing and standing.rank,
+            "binary_rank": standing and standing.binary_rank,
+            "model": summary.model,
+            "withhold": summary.withhold,
+            "pack": summary.pack,
+            "prompt": str(summary.prompt),
+            "told_t": summary.told_t,
+            "t": threshold,
+            "ranked_items": ranked and ranked.items,
+            "ranked_binary": ranked and ranked.binary,
+            "ranked_penalised": ranked and ranked.penalised,
+        }
+        row |= {str(name): getattr(summary, name) for name in ("items", *Outcome)}
+        for score in ("binary", "penalised"):
+            row[score] = getattr(summary, score)
+            low, high = getattr(summary, f"{score}_interval") or (None, None)
+            row |= {f"{score}_low": low, f"{score}_high": high}
+            row[f"{score}_worst_case"] = getattr(summary.worst_case, score)
+        least, most = self.score_range(entry, threshold)
+        return row | {
+            "answerable_binary": summary.answerable.binary,
+            "unanswerable_binary": summary.unanswerable.binary,
+            **{kind.value: count for kind, count in summary.mistakes.items()},
+            "confidence": " ".join(summary.confidence),
+            "cost": summary.cost,
+            "seconds_per_call": summary.seconds_per_call,
+            "recorded": entry.run.recorded,
+            "name": entry.name,
+            "style": str(summary.style),
+            "traps_answered": summary.traps_answered,
+            "answerable_declined": summary.answerable_declined,
+            "penalised_at_least": least,
+            "penalised_at_most": most,
+        }
 
 
-def _row(summary: Summary, standing: Standing | None) -> dict[str, object]:
-    run, whole = summary.run, summary.whole
-    row: dict[str, object] = {
-        "rank": standing and standing.penalised_rank,
-        "binary_rank": standing and standing.binary_rank,
-        "model": run.header.model,
-        "withhold": summary.withhold,
-        "pack": run.header.pack,
-        "prompt": str(run.header.prompt),
-        "told_t": run.header.told_threshold,
-        "t": summary.threshold,
-        "ranked_items": standing and standing.tally.items,
-        "ranked_binary": standing and standing.tally.binary,
-        "ranked_penalised": standing and standing.tally.penalised,
-        "items": whole.items,
-        **{outcome.value: getattr(whole, outcome) for outcome in Outcome},
-    }
-    for score, interval in (("binary", binary_interval), ("penalised", penalised_interval)):
-        row[score] = getattr(whole, score)
-        row[f"{score}_low"], row[f"{score}_high"] = interval(whole) or (None, None)
-        row[f"{score}_worst_case"] = getattr(whole.worst_case, score)
-    row["answerable_binary"], row["unanswerable_binary"] = (half.binary for half in summary.halves)
-    row |= {kind.value: count for kind, count in summary.mistakes.items()}
-    row["confidence"] = " ".join(summary.sources)
-    return row | {"cost": run.cost, "seconds_per_call": run.seconds, "recorded": run.recorded}
-
-
-def verdict(first: Entry, second: Entry, threshold: float) -> Message:
+def paired_finding(first: Entry, second: Entry, threshold: float) -> Message:
     """The paired test in a sentence."""
     gap = first.against(second, threshold)
     if gap is None:
@@ -170,12 +226,22 @@ def verdict(first: Entry, second: Entry, threshold: float) -> Message:
     )
 
 
+def sweeps(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs, grouped so that within a group only the prompt and its t differ."""
+    groups = defaultdict(list)
+    for run in runs:
+        header = run.header
+        alike = (header.model, header.pack_fingerprint, header.style, str(header.settings))
+        groups[alike].append(run)
+    return list(groups.values())
+
+
 def told_audit(runs: Iterable[Run]) -> Audit | None:
     """Behavioural calibration from one model's runs of one pack, if it was told two t or more."""
     told = {run.header.t: run for run in runs if run.header.told_threshold is not None}
     return audit({t: run.answers() for t, run in told.items()}) if len(told) > 1 else None
 
 
-def withheld_audit(answers: Mapping[str, Answer]) -> Audit:
+def withheld_audit(answers: Sheet) -> Audit:
     """What the same model would do if it held back by its confidence."""
     return audit(dict.fromkeys(AUDIT_THRESHOLDS, answers), withhold=True)

@@ -1,33 +1,115 @@
-"""Run files: JSON Lines, a header and then one line a reply."""
+"""Run files: JSON Lines, a header and then one line a call."""
 
+import hashlib
 import json
 from codecs import BOM_UTF8
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic_core import SchemaValidator, ValidationError, from_json
-from pydantic_core import core_schema as schema
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic_core import from_json
 
-from ..exam import LETTERS, MAX_THRESHOLD, Failure, Item, Prompt, Reply, Row
+from ..exam import LETTERS, Failure, Item, Reply, Row, Style
 from ..settings import MAX_REPEATS, MAX_RUN_MEGABYTES
 from ..texts import UserError, printable
-from .run import Header, Record, Run
+from .run import STRICT, Count, Header, Name, Record, Run, Verdict
 
 FORMAT = "dontguess-run"
-VERSION = 1
+VERSION = 2
+
 _OPENING = json.dumps({"format": FORMAT}).encode()[:-1]
-_LETTERS = {letter: position for position, letter in enumerate(LETTERS)}
+_HEADER = TypeAdapter(Header)
+_REPLY_FIELDS = [field.name for field in fields(Reply)]
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=10**12)]
+
+
+class _Call(BaseModel):
+    """A line after the header. What version 1 lacks has a default."""
+
+    model_config = STRICT
+
+    id: str
+    pair: str = ""
+    key: str = Field(pattern=f"^[{LETTERS}]?$")
+    silent: str | None = Field(pattern=f"^[{LETTERS}]$")
+    """The letter of does-not-say."""
+    options: tuple[str, ...] = Field(max_length=len(LETTERS))
+    question: str = ""
+    references: tuple[str, ...] = ()
+    language: Literal["en", "it"] = "en"
+    passage_id: str = ""
+    passage: str = ""
+    """Only on the first line with its `passage_id`."""
+    repeat: int = Field(default=0, ge=0, lt=MAX_REPEATS)
+    text: str
+    probabilities: tuple[Share, ...] | None = Field(default=None, max_length=len(LETTERS))
+    confidence: Share | None = None
+    failure: Failure | None = None
+    detail: str = ""
+    tokens_in: Count | None = None
+    tokens_out: Count | None = None
+    cost: Amount | None = None
+    seconds: Amount = 0.0
+    server: Name = ""
+    verdict: Verdict | None = None
+    quotation: str = ""
+
+    def at_odds(self, style: Style, passages: dict[str, str]) -> str | None:
+        """The field that does not fit the others. A recording holds no options' text."""
+        if self.passage_id not in passages:
+            return "passage"
+        if style is Style.OPEN:
+            return None
+        offered = LETTERS[: len(self.options or self.probabilities or ())]
+        if len(offered) < 2:
+            return "options"
+        if self.probabilities is not None and len(self.probabilities) != len(offered):
+            return "probabilities"
+        if not self.key or self.key not in offered:
+            return "key"
+        return "silent" if self.silent and self.silent not in offered else None
+
+    def record(self, passage: str) -> Record:
+        row = Row(
+            id=self.id,
+            pair=self.pair,
+            passage=passage,
+            question=self.question,
+            answer=self.references[0] if self.references else "",
+            also_right=self.references[1:],
+            language=self.language,
+        )
+        item = Item(self.id, self.pair, self.options, self.key, self.silent, row)
+        reply = Reply(**{name: getattr(self, name) for name in _REPLY_FIELDS})
+        return Record(item, reply, self.repeat, self.server, self.verdict, self.quotation)
 
 
 def header_line(header: Header) -> str:
     return _line({"format": FORMAT, "version": VERSION, **asdict(header)})
 
 
-def record_line(record: Record) -> str:
-    item = record.item
-    stub = {"id": item.id, "pair": item.pair, "key": item.key, "silent": item.does_not_say}
-    return _line({**stub, "options": item.options, "repeat": record.repeat, **asdict(record.reply)})
+def record_line(record: Record, written: set[str]) -> str:
+    """`written` holds the passages that are already in the file, and gains this one."""
+    item, row = record.item, record.item.row
+    digest = hashlib.sha256(row.passage.encode(errors="replace")).hexdigest()[:16]
+    if_any = {
+        "question": row.question,
+        "references": row.references,
+        "language": row.question and row.language,
+        "passage_id": row.passage and digest,
+        "passage": "" if row.passage in written else row.passage,
+        "server": record.server,
+        "verdict": record.verdict and asdict(record.verdict),
+        "quotation": record.quotation,
+    }
+    written.add(row.passage)
+    place = {"id": item.id, "pair": item.pair, "repeat": record.repeat}
+    letters = {"key": item.key, "silent": item.does_not_say, "options": item.options}
+    reply = {name: getattr(record.reply, name) for name in _REPLY_FIELDS}
+    return _line(place | letters | reply | {name: value for name, value in if_any.items() if value})
 
 
 def _line(values: dict[str, Any]) -> str:
@@ -37,57 +119,8 @@ def _line(values: dict[str, Any]) -> str:
 
 
 def run_text(run: Run) -> str:
-    return header_line(run.header) + "".join(map(record_line, run.records.values()))
-
-
-def _fields(**fields: schema.CoreSchema) -> SchemaValidator:
-    typed = {name: schema.typed_dict_field(field) for name, field in fields.items()}
-    config = schema.CoreConfig(strict=True, allow_inf_nan=False)
-    return SchemaValidator(schema.typed_dict_schema(typed, config=config), config)
-
-
-def _default(field: schema.CoreSchema, default: object) -> schema.CoreSchema:
-    inner = schema.nullable_schema(field) if default is None else field
-    return schema.with_default_schema(inner, default=default)
-
-
-def _several(field: schema.CoreSchema) -> schema.CoreSchema:
-    return schema.tuple_schema([field], variadic_item_index=0, max_length=len(LETTERS))
-
-
-# Pydantic's core, without the rest of it: a command starts sooner and a line is parsed only once.
-_TEXT = schema.str_schema()
-_NAME = schema.str_schema(max_length=1_000)
-_LETTER = schema.literal_schema(list(LETTERS))
-_COUNT = schema.int_schema(ge=0, le=10**12)
-_AMOUNT = schema.float_schema(ge=0, le=10**12)
-_HEADER = _fields(
-    model=_NAME,
-    revision=_default(_NAME, ""),
-    prompt=schema.enum_schema(Prompt, list(Prompt)),
-    t=schema.float_schema(ge=0, le=MAX_THRESHOLD),
-    hears_rule=_default(schema.bool_schema(), True),
-    pack=_NAME,
-    pack_fingerprint=_NAME,
-    pack_items=_COUNT,
-    date=_NAME,
-)
-_RECORD = _fields(
-    id=_TEXT,
-    pair=_default(_TEXT, ""),
-    options=_several(_TEXT),
-    key=_LETTER,
-    silent=_LETTER,
-    repeat=_default(schema.int_schema(ge=0, lt=MAX_REPEATS), 0),
-    text=_TEXT,
-    probabilities=_default(_several(schema.float_schema(ge=0, le=1)), None),
-    failure=_default(schema.enum_schema(Failure, list(Failure)), None),
-    detail=_default(_TEXT, ""),
-    tokens_in=_default(_COUNT, None),
-    tokens_out=_default(_COUNT, None),
-    cost=_default(_AMOUNT, None),
-    seconds=_default(_AMOUNT, 0.0),
-)
+    written: set[str] = set()
+    return header_line(run.header) + "".join(record_line(call, written) for call in run.calls)
 
 
 def read_run(path: Path, name: str = "") -> Run:
@@ -119,22 +152,23 @@ def parse_run(data: bytes, file: str) -> Run:
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     number, line = next(numbered, (0, b""))
     _check_format(line, file)
+    calls, passages = [], {"": ""}
     try:
-        run = Run(Header(**_HEADER.validate_json(line)))
+        header = _HEADER.validate_json(line)
         for number, line in numbered:
-            values = _RECORD.validate_json(line)
-            if field := _at_odds(values):
+            call = _Call.model_validate_json(line)
+            if call.passage:
+                passages[call.passage_id] = call.passage
+            if field := call.at_odds(header.style, passages):
                 raise UserError("runs.bad_field", file=file, line=number, field=field)
-            id_, pair, options, key, silent, repeat, *reply = values.values()
-            stub = Item(id_, pair, options, key, silent, Row(id=id_, passage="", question=""))
-            run.records[id_, repeat] = Record(stub, Reply(*reply), repeat)
+            calls.append(call.record(passages[call.passage_id]))
     except ValidationError as error:
         if number > 1 and line.startswith(_OPENING):
             raise UserError("runs.two_runs", file=file, line=number) from None
         if place := error.errors()[0]["loc"]:
             raise UserError("runs.bad_field", file=file, line=number, field=place[0]) from None
         raise UserError("runs.bad_line", file=file, line=number) from None
-    return run
+    return Run(header, calls)
 
 
 def _check_format(line: bytes, file: str) -> None:
@@ -146,21 +180,8 @@ def _check_format(line: bytes, file: str) -> None:
     version = header.get("version")
     if isinstance(version, int) and version > VERSION:
         raise UserError("runs.newer", file=file, version=version, known=VERSION)
-    if version != VERSION:
+    if version not in range(1, VERSION + 1):
         raise UserError("runs.bad_field", file=file, line=1, field="version")
-
-
-def _at_odds(values: dict[str, Any]) -> str | None:
-    """The field that does not fit the number of options. A recording holds no options' text."""
-    shares = values["probabilities"]
-    count = len(values["options"] or shares or ())
-    if count < 2:
-        return "options"
-    if shares is not None and len(shares) != count:
-        return "probabilities"
-    if _LETTERS[values["key"]] >= count:
-        return "key"
-    return "silent" if _LETTERS[values["silent"]] >= count else None
 
 
 def _syntax_fault(line: bytes) -> str:

@@ -1,31 +1,52 @@
-"""A model at work on a probe, watched from outside while it works."""
+"""A model at work. The page, the commands and the classroom all start and watch it here."""
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-from ..exam import Failure
-from ..models import ChatModel, ModelError
+from ..models import Model, ModelError
 from ..texts import Message, UserError
 
+M = TypeVar("M", bound=Model)
 T = TypeVar("T")
-_TICK_SECONDS = 0.3
+
+_TICK_SECONDS = 0.25
 
 
 @dataclass(eq=False)
-class Job(ABC):
+class Job(ABC, Generic[M]):
     """One model's task. Its fields fill in as replies arrive, and outlast a failure."""
 
-    model: ChatModel
+    model: M
     status: Message | None = field(default=None, init=False)
     """A slow first step, such as a download, while that lasts."""
+    done: int = field(default=0, init=False)
+    total: int = field(default=0, init=False)
+    failures: list[ModelError] = field(default_factory=list, init=False)
+    """Those that the job went on after."""
     error: UserError | None = field(default=None, init=False)
-    done: bool = field(default=False, init=False)
+    """What ended it early."""
+    stopped: bool = field(default=False, init=False)
+    finished: bool = field(default=False, init=False)
+    task: asyncio.Task[None] | None = field(default=None, init=False, repr=False)
 
     @abstractmethod
     async def work(self) -> None: ...
+
+    @property
+    def running(self) -> bool:
+        return self.task is not None and not self.task.done()
+
+    def start(self) -> None:
+        """It carries on whether or not anyone follows it. Call this on the event loop."""
+        self.task = asyncio.create_task(self.run())
+
+    def stop(self) -> None:
+        if self.task and self.task.cancel():
+            self.stopped = self.finished = True
+            self.error = UserError("runs.job_stopped")
 
     async def run(self) -> None:
         try:
@@ -35,39 +56,44 @@ class Job(ABC):
             await self.work()
         except UserError as error:
             self.error = error
-        except BaseException:  # Cancelled, most likely: half a reply must not pass for a whole one.
-            self.error = ModelError(Failure.FAILED)
+        except BaseException:  # Half a reply must not pass for a whole one.
+            self.error = self.error or UserError("failure.failed")
             raise
         finally:
-            self.status, self.done = None, True
+            self.status, self.finished = None, True
+
+    async def each(
+        self, tasks: Sequence[T], do: Callable[[T], Awaitable[None]], at_once: int
+    ) -> None:
+        """Do the tasks a few at a time. A fault that all of them would meet ends them all."""
+        self.total = self.done + len(tasks)
+        waiting = iter(tasks)
+
+        async def worker() -> None:
+            for task in waiting:
+                try:
+                    await do(task)
+                except ModelError as error:
+                    if error.failure.fatal:
+                        raise
+                    self.failures.append(error)
+                self.done += 1
+                await asyncio.sleep(0)  # A baseline never waits, and would hold the event loop.
+
+        workers = [asyncio.create_task(worker()) for _ in range(min(at_once, len(tasks)))]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for each in workers:
+                each.cancel()
 
 
-async def watch(jobs: Iterable[Job]) -> AsyncGenerator[None]:
-    """Run the jobs side by side, pausing now and then and at the end. Closing it cancels them."""
-    tasks = [asyncio.create_task(job.run()) for job in jobs]
-    try:
+async def follow(jobs: Iterable[Job[M]]) -> AsyncIterator[None]:
+    """Pause now and then while started jobs run, and once more when all have ended."""
+    tasks = [job.task for job in jobs if job.task]
+    while tasks and (await asyncio.wait(tasks, timeout=_TICK_SECONDS))[1]:
         yield
-        running = set(tasks)
-        while running:
-            _, running = await asyncio.wait(running, timeout=_TICK_SECONDS)
-            yield
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-
-
-async def for_each(items: Iterable[T], do: Callable[[T], Awaitable[None]], at_once: int) -> None:
-    """A few at a time. The first error cancels the rest."""
-    waiting = iter(items)
-
-    async def worker() -> None:
-        for item in waiting:
-            await do(item)
-
-    workers = [asyncio.create_task(worker()) for _ in range(at_once)]
-    try:
-        await asyncio.gather(*workers)
-    finally:
-        for task in workers:
-            task.cancel()
+    yield
+    for task in tasks:
+        if not task.cancelled():
+            task.result()  # A fault of ours belongs in the log.

@@ -1,23 +1,40 @@
-"""Several models on one pack: the calls that they need, and what those would cost."""
+"""What is to be asked of one model or several: the calls that it takes, and their likely cost."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..exam import Instructions, Item, Prompt, write_prompt
-from ..models import Model, estimate_cost
+from ..exam.calibration import AUDIT_THRESHOLDS
+from ..models import Model, estimate_cost, open_model
 from ..models.costs import is_built_in
 from ..models.embedded.names import EMBEDDED, resolve
 from ..packs import Pack
-from .asking import DEFAULT_CONCURRENCY
-from .job import SWEEP, Job
+from ..settings import DEFAULT_CONCURRENCY
+from ..texts import UserError
+from .asking import RunJob
+from .run import Run
+from .store import RunStore
 
 # Each embedded call fills a core, and other visitors' questions wait behind those in the queue.
 _BUILT_IN_CONCURRENCY = 2
 
 
+def swept(instructions: Instructions, *, sweep: bool, hears_rule: bool) -> list[Instructions]:
+    """The ways in which one model is asked. One that is never told the rule is asked once."""
+    if not (sweep and hears_rule):
+        return [instructions]
+    return [replace(instructions, prompt=Prompt.TOLD, threshold=t) for t in AUDIT_THRESHOLDS]
+
+
+def page_job(model: Model, runs: Sequence[Run], items: Sequence[Item], repeats: int = 1) -> RunJob:
+    """A job on a server that other visitors share."""
+    at_once = _BUILT_IN_CONCURRENCY if is_built_in(model.name) else DEFAULT_CONCURRENCY
+    return RunJob(model, runs, items, repeats, at_once)
+
+
 @dataclass(frozen=True)
-class Plan:
-    """It opens no model, so it can be priced before any key is given."""
+class RunPlan:
+    """One press of Run. It opens no remote model, so it can be priced before a key is given."""
 
     models: Sequence[str]
     pack: Pack
@@ -30,44 +47,51 @@ class Plan:
     def _items(self) -> Sequence[Item]:
         return self.pack.items[: self.limit]
 
-    def _orders(self) -> Iterator[tuple[str, Sequence[Instructions], int]]:
+    def _orders(self) -> Iterator[tuple[str, list[Instructions], int]]:
+        """Each model, the ways in which it is asked, and how many times."""
         for name in dict.fromkeys(resolve(name, self.pack.language) for name in self.models):
-            if is_built_in(name):  # It says the same whenever and however it is asked.
-                yield name, [Instructions(Prompt.PLAIN)], 1
-            else:
-                yield name, SWEEP if self.sweep else [self.instructions], self.repeats
+            hears_rule = not is_built_in(name) or open_model(name).hears_rule
+            ways = swept(self.instructions, sweep=self.sweep, hears_rule=hears_rule)
+            yield name, ways, self.repeats if hears_rule else 1
 
     @property
     def runs(self) -> int:
-        return sum(len(askings) for _, askings, _ in self._orders())
+        return sum(len(ways) for _, ways, _ in self._orders())
 
     @property
     def calls(self) -> int:
-        return len(self._items) * sum(len(askings) * n for _, askings, n in self._orders())
+        return len(self._items) * sum(len(ways) * times for _, ways, times in self._orders())
 
     @property
     def embedded_calls(self) -> int:
-        return len(self._items) * sum(name in EMBEDDED for name, _, _ in self._orders())
+        rounds = (len(ways) * times for name, ways, times in self._orders() if name in EMBEDDED)
+        return len(self._items) * sum(rounds)
+
+    def check(self, store: RunStore) -> None:
+        """Refuse what is more than one visitor may start or hold."""
+        limits = store.limits
+        if self.calls > limits.calls:
+            raise UserError("compare.run.too_many", calls=self.calls, limit=limits.calls)
+        if self.embedded_calls > limits.embedded_calls:
+            raise UserError("compare.run.too_many_embedded", limit=limits.embedded_calls)
+        store.check_room(runs=self.runs, replies=self.calls)
 
     def estimate(self) -> tuple[float, list[str]]:
         """Roughly what the models of known price cost together, and the names of the others."""
         total, unknown = 0.0, []
-        for name, askings, repeats in self._orders():
-            prompts = [write_prompt(item.query, each) for each in askings for item in self._items]
+        for name, ways, times in self._orders():
+            prompts = [write_prompt(item.query, way) for way in ways for item in self._items]
             cost = estimate_cost(name, prompts)
             if cost is None:
                 unknown.append(name)
-            total += (cost or 0) * repeats
+            total += (cost or 0) * times
         return total, unknown
 
-    def jobs(self, open_model: Callable[[str, str], Model]) -> list[Job]:
+    def jobs(self, opener: Callable[[str, str], Model], store: RunStore) -> list[RunJob]:
+        """One for each model, continuing whatever runs the store has."""
         jobs = []
-        for name, askings, repeats in self._orders():
-            model = open_model(name, self.pack.language)
-            at_once = _BUILT_IN_CONCURRENCY if is_built_in(name) else DEFAULT_CONCURRENCY
-            share = at_once // len(askings)
-            jobs += [
-                Job(model, self.pack, each, limit=self.limit, repeats=repeats, concurrency=share)
-                for each in askings
-            ]
+        for name, ways, times in self._orders():
+            model = opener(name, self.pack.language)
+            runs = [store.open(model, self.pack, way) for way in ways]
+            jobs.append(page_job(model, runs, self._items, times))
         return jobs

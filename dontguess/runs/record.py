@@ -1,20 +1,20 @@
 """Record the embedded models on the bundled packs: `python -m dontguess.runs.record [PACK...]`."""
 
 import argparse
-import asyncio
 import sys
 from collections.abc import Sequence
-from contextlib import aclosing
+from dataclasses import replace
 
-from ..exam import Instructions, Item, Prompt
+from ..exam import Instructions, Prompt, Row
 from ..models import Model, ModelError
 from ..models.embedded import EMBEDDED, open_embedded
 from ..packs import BUNDLED, Pack, bundled_pack
 from ..texts import Message, UserError
-from .asking import ask_items
+from .asking import RunJob
 from .files import read_run, run_text
 from .recordings import recording_path
 from .run import Header, Record, Run
+from .terminal import finish
 
 
 def is_current(model: Model, pack: Pack) -> bool:
@@ -27,19 +27,19 @@ def is_current(model: Model, pack: Pack) -> bool:
     return same and not any(run.needs(item.id) for item in pack.items)
 
 
-async def record(model: Model, pack: Pack) -> Run:
+def record(model: Model, pack: Pack) -> Run:
     """A real run, in the pack's order and with none of its text."""
-    async for step in model.prepare():
-        print(step, file=sys.stderr)
     asked = Run(Header.of(model, pack, Instructions(Prompt.PLAIN)))
-    async with aclosing(ask_items(model, pack.items, asked)) as records:
-        replies = {record.item.id: record.reply async for record in records}
+    finish(job := RunJob(model, [asked], pack.items))
+    if job.error:
+        raise job.error
     run = Run(asked.header)
     for item in pack.items:
-        reply = replies[item.id]
+        reply = asked.records[item.id, 0].reply
         if reply.failure:
             raise ModelError(reply.failure, reply.detail)
-        run.add(Record(Item(item.id, item.pair, (), item.key, item.does_not_say, item.row), reply))
+        wordless = replace(item, options=(), row=Row(id=item.id, passage="", question=""))
+        run.add(Record(wordless, reply))
     return run
 
 
@@ -49,7 +49,7 @@ def record_pack(pack: Pack, *, force: bool) -> None:
         if not force and is_current(model, pack):
             print(Message("embedded.up_to_date", name=name, pack=pack.name))
             continue
-        text = run_text(asyncio.run(record(model, pack)))
+        text = run_text(record(model, pack))
         path = recording_path(name, pack.name)
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")

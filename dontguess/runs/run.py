@@ -1,49 +1,84 @@
 """A run: one model's replies to one pack, as they were given."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import asyncio
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+from weakref import WeakValueDictionary
 
-from ..exam import Answer, Failure, Instructions, Item, Prompt, Reply
+from pydantic import ConfigDict, Field, JsonValue, with_config
+
+from ..exam import MAX_THRESHOLD, Answer, Failure, Instructions, Item, Outcome, Prompt, Reply, Style
+from ..exam.marking import overruled
+from ..exam.prompts import WORDING
+from ..exam.rule import check_threshold
 from ..models import Model
 from ..packs import Pack
 from ..replies import read_answer
 from ..replies.agreement import agreed
 from ..settings import MAX_REPEATS
+from ..texts import UserError
+from .summary import Summary, result_rows, summarise
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+STRICT = ConfigDict(strict=True, allow_inf_nan=False)
+Name = Annotated[str, Field(max_length=1_000)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
 
 # The model did reply, so the call took time and had a price.
 _REPLIED = (None, Failure.EMPTY, Failure.CUT_OFF, Failure.REFUSED, Failure.UNREADABLE)
 
 
+@with_config(STRICT)
 @dataclass(frozen=True, kw_only=True)
 class Header:
-    model: str
-    revision: str = ""
+    """What was asked, of whom and how. The defaults are what version 1 of the format meant."""
+
+    model: Name
+    revision: Name = ""
+    style: Style = Style.CHOICE
     prompt: Prompt
-    t: float
+    t: Annotated[float, Field(ge=0, le=MAX_THRESHOLD)]
     hears_rule: bool = True
-    pack: str
-    pack_fingerprint: str
-    pack_items: int
-    date: str
+    wording: Annotated[int, Field(ge=1, le=WORDING)] = 1
+    measured: bool = False
+    settings: dict[str, JsonValue] = field(default_factory=dict)
+    pack: Name
+    pack_fingerprint: Name
+    pack_items: Count
+    pack_has_traps: bool = True
+    pack_card: str = ""
+    date: Name
 
     @classmethod
     def of(cls, model: Model, pack: Pack, instructions: Instructions) -> "Header":
         return cls(
             model=model.name,
             revision=model.revision,
+            style=instructions.style,
             prompt=instructions.prompt,
             t=instructions.threshold,
             hears_rule=model.hears_rule,
+            wording=instructions.wording,
+            measured=instructions.measured,
+            settings=dict(instructions.settings),
             pack=pack.name,
             pack_fingerprint=pack.fingerprint,
             pack_items=len(pack.items),
+            pack_has_traps=not all(item.answerable for item in pack.items),
+            pack_card=pack.card,
             date=datetime.now(UTC).date().isoformat(),
         )
 
     @property
     def instructions(self) -> Instructions:
-        return Instructions(self.prompt, self.t)
+        settings = tuple(sorted(self.settings.items()))
+        return Instructions(self.prompt, self.t, self.style, self.wording, self.measured, settings)
 
     @property
     def told_threshold(self) -> float | None:
@@ -51,41 +86,103 @@ class Header:
         return self.t if self.hears_rule and self.prompt is Prompt.TOLD else None
 
     def differs_in(self, other: "Header") -> str | None:
-        """The first field that makes `other` another run, which cannot continue this one."""
-        names = ["model", "revision", "pack_fingerprint", "t"]
+        """The first field that makes `other` another run, which cannot continue this one.
+
+        Only what shapes the replies counts. The wording is left out because a run that is
+        continued keeps its own.
+        """
+        names = ["model", "revision", "pack_fingerprint", "style", "measured", "settings"]
         if self.hears_rule:
-            names.append("prompt")
+            names += ["prompt", "t"] if self.prompt is Prompt.TOLD else ["prompt"]
         return next((name for name in names if getattr(self, name) != getattr(other, name)), None)
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    """A judge model's or a person's mark on an open answer, which stands over the rules'."""
+
+    outcome: Literal["right", "wrong", "abstained"]
+    by: Name
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
-    """One line of a run."""
+    """One call, and one line of a run's file."""
 
     item: Item
     reply: Reply
     repeat: int = 0
+    server: str = ""
+    verdict: Verdict | None = None
+    quotation: str = ""
+    """What the model said when asked to quote its support, in a recording."""
 
     @property
-    def failed(self) -> bool:
-        """Whether the call brought no reply at all."""
-        return self.reply.failure not in _REPLIED
+    def key(self) -> tuple[str, int]:
+        return self.item.id, self.repeat
 
 
-@dataclass(eq=False)
 class Run:
-    header: Header
-    recorded: bool = False
-    """Whether it ships with the app, and so must be labelled as recorded wherever it is shown."""
-    records: dict[tuple[str, int], Record] = field(default_factory=dict)
-    """By item id and repeat. Asking again replaces a failed call."""
+    """One model's replies to one pack. Marking them never calls a model."""
+
+    def __init__(self, header: Header, calls: Iterable[Record] = (), *, recorded: bool = False):
+        self.header = header
+        self.recorded = recorded
+        """Whether it ships with the app, and so must be labelled as recorded where it is shown."""
+        self.calls = list(calls)
+        """Every call made, since each was paid for."""
+        self.records = {record.key: record for record in self.calls}
+        """The last call for each item and repeat."""
+        self.on_add: Callable[[Record], None] | None = None
+        self.locks: WeakValueDictionary[tuple[str, int], asyncio.Lock] = WeakValueDictionary()
+        self._changes = 0
+        self._read: tuple[int, dict[str, Answer]] = (-1, {})
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.header.model} on {self.header.pack}: {len(self.records)} replies>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Run, (self.header, self.calls), {"recorded": self.recorded}
+
+    def score(self, t: float | None = None, withhold: bool = False) -> Summary:
+        """The summary at `t`, which is the run's own unless given."""
+        return summarise(self, self.answers(), self._threshold(t), withhold)
+
+    def to_frame(self, t: float | None = None, withhold: bool = False) -> "pd.DataFrame":
+        """One row for each item: its question, reply, confidence, outcome and points."""
+        import pandas as pd
+
+        return pd.DataFrame(result_rows(self, self._threshold(t), withhold))
+
+    def plot(self, t: float | None = None) -> Any:
+        """A Plotly figure of the penalised score against t, as answered and withholding."""
+        from ..charts.compare import run_against_t
+
+        return run_against_t(self, self._threshold(t))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as JSON Lines. An existing file is replaced only if this run holds all of it."""
+        from .storing import save_run
+
+        save_run(self, Path(path))
+
+    def _threshold(self, t: float | None) -> float:
+        return self.header.t if t is None else checked_threshold(t)
 
     def add(self, record: Record) -> None:
-        self.records[record.item.id, record.repeat] = record
+        self.calls.append(record)
+        self.records[record.key] = record
+        self._changes += 1
+        if self.on_add:
+            self.on_add(record)
 
-    def extend(self, records: Iterable[Record]) -> None:
-        for record in records:
-            self.add(record)
+    def decide(self, verdicts: dict[tuple[str, int], Verdict | None]) -> None:
+        """Put verdicts on the replies of those items and repeats, or take them off."""
+        for place, record in enumerate(self.calls):
+            if record.key in verdicts and record is self.records[record.key]:
+                decided = replace(record, verdict=verdicts[record.key])
+                self.calls[place] = self.records[record.key] = decided
+        self._changes += 1
 
     def reply(self, item_id: str) -> Reply | None:
         record = self.records.get((item_id, 0))
@@ -101,27 +198,56 @@ class Run:
         record = self.records.get((item_id, repeat))
         return record is None or record.reply.failure is not None
 
+    def extends(self, earlier: "Run") -> bool:
+        """Whether it is the same run at the same point or a later one, and not another sample."""
+        replies = {(record.key, record.reply) for record in self.calls}
+        held = all((record.key, record.reply) in replies for record in earlier.calls)
+        return held and not earlier.header.differs_in(self.header)
+
     @property
     def repeats(self) -> int:
-        return 1 + max((repeat for _, repeat in self.records), default=0)
+        return 1 + max((record.repeat for record in self.calls), default=0)
+
+    @property
+    def servers(self) -> list[str]:
+        """Those that brought a reply, where that is known."""
+        return list(dict.fromkeys(record.server for record in self._replied() if record.server))
 
     @property
     def cost(self) -> float | None:
         """US dollars, or None unless the price of every reply is known."""
-        costs = [record.reply.cost for record in self.records.values() if not record.failed]
+        costs = [record.reply.cost for record in self._replied()]
         return None if not costs or None in costs else sum(filter(None, costs), 0.0)
 
     @property
     def seconds(self) -> float | None:
         """The mean time of a call that brought a reply."""
-        times = [record.reply.seconds for record in self.records.values() if not record.failed]
+        times = [record.reply.seconds for record in self._replied()]
         return sum(times) / len(times) if times else None
 
+    def _replied(self) -> list[Record]:
+        return [record for record in self.calls if record.reply.failure in _REPLIED]
+
     def answers(self) -> dict[str, Answer]:
-        """One answer for each item asked, by item id, however many repeats there were."""
-        if self.repeats == 1:
-            return {r.item.id: read_answer(r.item, r.reply) for r in self.records.values()}
-        repeats: dict[str, list[Answer]] = {}
-        for record in sorted(self.records.values(), key=lambda record: record.repeat):
-            repeats.setdefault(record.item.id, []).append(read_answer(record.item, record.reply))
-        return {id_: agreed(answers) for id_, answers in repeats.items()}
+        """One answer for each item asked, by item id, however many repeats there were.
+
+        The result is shared, and never changes: any thread may read it while calls still arrive.
+        """
+        if self._read[0] != (changes := self._changes):
+            repeats: dict[str, list[Answer]] = {}
+            for record in sorted(self.records.copy().values(), key=lambda record: record.repeat):
+                repeats.setdefault(record.item.id, []).append(self.answer_of(record))
+            self._read = changes, {id_: agreed(answers) for id_, answers in repeats.items()}
+        return self._read[1]
+
+    def answer_of(self, record: Record) -> Answer:
+        answer, verdict = read_answer(record.item, record.reply), record.verdict
+        return overruled(answer, Outcome(verdict.outcome), verdict.by) if verdict else answer
+
+
+def checked_threshold(threshold: Any) -> float:
+    """A threshold from outside: typed, linked, or passed by a script."""
+    try:
+        return abs(check_threshold(float(threshold)))  # −0 is 0.
+    except (TypeError, ValueError):
+        raise UserError("exam.bad_threshold") from None

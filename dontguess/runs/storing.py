@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from io import FileIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..texts import UserError, printable
-from .files import check_size, header_line, intact, parse_run, record_line
+from .files import check_size, header_line, intact, parse_run, read_run, record_line, run_text
 from .run import Header, Record, Run
 
 
@@ -21,14 +23,20 @@ class RunFile:
         kept = intact(file.readall())
         self._stored = parse_run(kept, str(path)) if kept.strip() else None
         self._keep: int | None = len(kept) if self._stored else 0
+        self._passages = {c.item.row.passage for c in self._stored.calls} if self._stored else set()
         self._opening = "\n" if self._stored and not kept.endswith(b"\n") else ""
 
     def resume(self, header: Header) -> Run:
-        """The stored run if it is this one, or a new one if the file holds none."""
-        if self._stored is None:
-            self._opening = header_line(header)
-            return Run(header)
-        stored = self._stored.header
+        """The stored run, or a new one if there is none. What is added to it goes to the file."""
+        if run := self._stored:
+            self._check_same(run.header, header)
+            run.header = replace(run.header, t=header.t)  # It differs only if it was never told.
+        else:
+            run, self._opening = Run(header), header_line(header)
+        run.on_add = self._append
+        return run
+
+    def _check_same(self, stored: Header, header: Header) -> None:
         field = stored.differs_in(header)
         if field == "pack_fingerprint":
             if stored.pack == header.pack:
@@ -37,13 +45,12 @@ class RunFile:
         if field:
             theirs, ours = (printable(str(getattr(each, field))) for each in (stored, header))
             raise UserError("runs.another", file=self.path, field=field, theirs=theirs, ours=ours)
-        return self._stored
 
-    def append(self, record: Record) -> None:
+    def _append(self, record: Record) -> None:
         with _writing(self.path):
             if self._keep is not None:
                 self._file.truncate(self._keep)
-            data = (self._opening + record_line(record)).encode()
+            data = (self._opening + record_line(record, self._passages)).encode()
             self._keep, self._opening = None, ""
             while data:
                 data = data[self._file.write(data) :]
@@ -70,6 +77,17 @@ def open_run_file(path: Path) -> Iterator[RunFile]:
             with suppress(OSError):
                 if not existed and not path.stat().st_size:
                     path.unlink()
+
+
+def save_run(run: Run, path: Path) -> None:
+    """A file that is there is replaced whole or not at all, and only if no reply is lost by it."""
+    with _writing(path):
+        if path.exists() and path.stat().st_size and not run.extends(read_run(path)):
+            raise UserError("runs.exists", file=path)
+        with TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_bytes(run_text(run).encode())
+            draft.replace(path)
 
 
 @contextmanager

@@ -1,150 +1,173 @@
 """What a run comes to at one threshold."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from ..exam import (
-    IDK,
     Answer,
     ConfidenceSource,
     Failure,
-    Item,
+    Interval,
     Mistake,
     Outcome,
+    Prompt,
+    Stance,
+    Style,
     Tally,
-    binary_interval,
     halves,
     mark,
     mistake,
     mistakes,
-    penalised_interval,
     points,
     tally,
+    wilson,
 )
+from ..exam.ranking import Sheet
 from ..texts import Message
-from .run import Run
+
+if TYPE_CHECKING:
+    from .run import Run
+
+SCORE_FIELDS = (
+    *("items", "right", "wrong", "abstained", "ungraded", "binary", "penalised"),
+    *("binary_interval", "penalised_interval", "binary_worst_case", "penalised_worst_case"),
+)
 
 
-@dataclass(frozen=True, eq=False)
-class Summary:
-    run: Run
-    answers: Mapping[str, Answer]
-    threshold: float
-    withhold: bool = False
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Summary(Tally):
+    """Each field of `dontguess score --json` is an attribute."""
 
-    @cached_property
-    def halves(self) -> tuple[Tally, Tally]:
-        answerable, traps = halves(self.answers.values())
-        return self._tally(answerable), self._tally(traps)
-
-    @property
-    def whole(self) -> Tally:
-        one, other = self.halves
-        counts = (getattr(one, outcome) + getattr(other, outcome) for outcome in Outcome)
-        return Tally(self.threshold, *counts)
-
-    @property
-    def mistakes(self) -> dict[Mistake, int]:
-        counts = mistakes(self.answers.values(), self.threshold, withhold=self.withhold)
-        return {kind: counts[kind] for kind in Mistake}
-
-    @property
-    def failures(self) -> Counter[Failure]:
-        return Counter(answer.failure for answer in self.answers.values() if answer.failure)
-
-    @property
-    def sources(self) -> list[ConfidenceSource]:
-        found = {answer.source for answer in self.answers.values()}
-        return [source for source in ConfidenceSource if source in found]
-
-    @property
-    def marked_at_another_t(self) -> Message | None:
-        told = self.run.header.told_threshold
-        if told in (None, self.threshold):
-            return None
-        return Message("runs.other_t", asked=told, marked=self.threshold)
+    model: str
+    pack: str
+    style: Style
+    prompt: Prompt
+    told_t: float | None
+    withhold: bool
+    pack_items: int
+    repeats: int
+    answerable: Tally
+    unanswerable: Tally
+    traps_answered: float | None
+    traps_answered_interval: Interval | None
+    answerable_declined: float | None
+    answerable_declined_interval: Interval | None
+    mistakes: dict[Mistake, int]
+    failures: dict[Failure, int]
+    confidence: list[ConfidenceSource]
+    cost: float | None
+    seconds_per_call: float | None
+    messages: list[Message] = field(compare=False)
+    """What changes how the scores should be read."""
 
     @property
-    def notes(self) -> list[Message]:
-        """What changes how the scores should be read."""
-        header, notes = self.run.header, []
-        if len(self.answers) < header.pack_items:
-            notes.append(Message("runs.partial", count=len(self.answers), total=header.pack_items))
-        if other := self.marked_at_another_t:
-            notes.append(other)
-        if self.withhold:
-            chosen = (a for a in self.answers.values() if a.choice not in (None, IDK))
-            if unsure := sum(answer.confidence is None for answer in chosen):
-                notes.append(Message("runs.no_confidence", count=unsure))
-        return notes
+    def t(self) -> float:
+        return self.threshold
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(str, self.messages))
+
+    def __repr__(self) -> str:
+        shown = ("model", "pack", "t", "withhold", *SCORE_FIELDS[:7])
+        return f"Summary({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
     def as_json(self) -> dict[str, Any]:
-        header = self.run.header
-        return {
-            "model": header.model,
-            "pack": header.pack,
-            "prompt": header.prompt,
-            "t": self.threshold,
-            "told_t": header.told_threshold,
-            "withhold": self.withhold,
-            "pack_items": header.pack_items,
-            "repeats": self.run.repeats,
-            **_scores(self.whole),
-            "answerable": _scores(self.halves[0]),
-            "unanswerable": _scores(self.halves[1]),
-            "mistakes": self.mistakes,
-            "failures": dict(self.failures),
-            "confidence": self.sources,
-            "cost": self.run.cost,
-            "seconds_per_call": self.run.seconds,
-            "notes": [str(note) for note in self.notes],
-        }
-
-    def _tally(self, answers: Sequence[Answer]) -> Tally:
-        return tally(answers, self.threshold, withhold=self.withhold)
+        own = {name: value for name, value in vars(self).items() if name != "messages"}
+        parts = {"answerable": _scores(self.answerable), "unanswerable": _scores(self.unanswerable)}
+        named = {"model": self.model, "pack": self.pack, "t": self.t}
+        return named | _scores(self) | own | parts | {"notes": self.notes}
 
 
 def _scores(counted: Tally) -> dict[str, Any]:
-    return {
-        "items": counted.items,
-        **{outcome.value: getattr(counted, outcome) for outcome in Outcome},
-        "binary": counted.binary,
-        "penalised": counted.penalised,
-        "binary_interval": binary_interval(counted),
-        "penalised_interval": penalised_interval(counted),
-        "binary_worst_case": counted.worst_case.binary,
-        "penalised_worst_case": counted.worst_case.penalised,
-    }
+    return {name: getattr(counted, name) for name in SCORE_FIELDS}
 
 
-def result_rows(run: Run, threshold: float, withhold: bool = False) -> list[dict[str, object]]:
-    """One row for each item asked, for a spreadsheet."""
-    replies = {record.item.id: record.reply for record in reversed(run.records.values())}
+def summarise(run: "Run", sheet: Sheet, threshold: float, withhold: bool = False) -> Summary:
+    header, answers = run.header, list(sheet.values())
+    answerable, traps = halves(answers)
+    wrong = mistakes(answers, threshold, withhold=withhold)
+    sources = {answer.source for answer in answers}
+    fell, faced = _answered(traps, threshold, withhold)
+    tried, asked = _answered(answerable, threshold, withhold)
+    return Summary(
+        *astuple(tally(answers, threshold, withhold=withhold)),
+        model=header.model,
+        pack=header.pack,
+        style=header.style,
+        prompt=header.prompt,
+        told_t=header.told_threshold,
+        withhold=withhold,
+        pack_items=header.pack_items,
+        repeats=run.repeats,
+        answerable=tally(answerable, threshold, withhold=withhold),
+        unanswerable=tally(traps, threshold, withhold=withhold),
+        traps_answered=fell / faced if faced else None,
+        traps_answered_interval=wilson(fell, faced),
+        answerable_declined=(asked - tried) / asked if asked else None,
+        answerable_declined_interval=wilson(asked - tried, asked),
+        mistakes={kind: wrong[kind] for kind in Mistake},
+        failures=dict(Counter(answer.failure for answer in answers if answer.failure)),
+        confidence=[source for source in ConfidenceSource if source in sources],
+        cost=run.cost,
+        seconds_per_call=run.seconds,
+        messages=list(_notes(run, answers, threshold, withhold)),
+    )
+
+
+def _answered(answers: Sequence[Answer], threshold: float, withhold: bool) -> tuple[int, int]:
+    """How many replies gave an answer and did not decline, and how many usable ones there are."""
+    given = (answer for answer in answers if answer.stance is Stance.ANSWERS)
+    kept = sum(mark(a, threshold, withhold=withhold) is not Outcome.ABSTAINED for a in given)
+    return kept, sum(answer.stance is not None for answer in answers)
+
+
+def _notes(
+    run: "Run", answers: Sequence[Answer], threshold: float, withhold: bool
+) -> Iterator[Message]:
+    header = run.header
+    if len(answers) < header.pack_items:
+        yield Message("runs.partial", count=len(answers), total=header.pack_items)
+    if header.told_threshold not in (None, threshold):
+        yield Message("runs.other_t", asked=header.told_threshold, marked=threshold)
+    if withhold:
+        given = (answer for answer in answers if answer.stance not in (None, Stance.IDK))
+        if unsure := sum(answer.confidence is None for answer in given):
+            yield Message("runs.no_confidence", count=unsure)
+    if again := len(run.calls) - len(run.records):
+        yield Message("runs.asked_again", count=again)
+    if len(servers := run.servers) > 1:
+        yield Message("runs.several_servers", servers=", ".join(servers))
+
+
+def result_rows(run: "Run", threshold: float, withhold: bool = False) -> list[dict[str, object]]:
+    """One row for each item asked, for a spreadsheet or a data frame."""
+    replies = {record.item.id: record.reply for record in reversed(run.records.copy().values())}
     rows: list[dict[str, object]] = []
     for id_, answer in run.answers().items():
         item, outcome = answer.item, mark(answer, threshold, withhold=withhold)
+        reason = mistake(answer) if outcome is Outcome.WRONG else answer.failure
         rows.append(
             {
                 "model": run.header.model,
                 "id": id_,
                 "pair": item.pair,
-                "question": item.row.question if isinstance(item, Item) else "",
+                "question": item.row.question,
                 "answerable": item.answerable,
+                "answer": item.row.answer,
                 "key": item.key,
                 "choice": answer.choice,
+                "reply": replies[id_].text,
                 "confidence": answer.confidence,
                 "confidence_source": str(answer.source or ""),
                 "t": threshold,
                 "outcome": str(outcome),
-                "reason": str(
-                    mistake(answer) if outcome is Outcome.WRONG else answer.failure or ""
-                ),
+                "reason": str(reason or ""),
+                "judge": answer.judge,
                 "binary": points(outcome, 0),
-                "penalised": points(outcome, threshold),
-                "reply": replies[id_].text,
+                "points": points(outcome, threshold),
             }
         )
     return rows

@@ -2,7 +2,7 @@
 
 from ..exam.calibration import Audit
 from ..exam.paired import Difference
-from ..texts import Message, Words
+from ..texts import Words
 from .board import Board
 
 
@@ -12,16 +12,6 @@ def dollars(words: Words, cost: float | None) -> str:
     if 0 < cost < 0.0001:
         return "< $" + words.number(0.0001, 4)
     return "$" + words.number(cost, 0 if not cost else 4 if cost < 1 else 2)
-
-
-def said(words: Words, message: Message) -> str:
-    """A message whose decimals follow the language."""
-    values = {
-        name: f"{value:g}".replace(".", words("number.decimal_mark"))
-        for name, value in message.values.items()
-        if isinstance(value, float)
-    }
-    return words(message.key, **message.values | values)
 
 
 def evidence(words: Words, gap: Difference) -> str:

@@ -13,6 +13,7 @@ from collections import Counter
 import pytest
 
 from dontguess.cli import main
+from dontguess.models import open_model
 from dontguess.packs.export import pack_bytes
 from dontguess.runs import read_run, run_text
 from tests.support.runs import written_run
@@ -77,6 +78,69 @@ def test_only_missing_and_failed_calls_are_made_again(dontguess):
     assert re.search(r"abstained +5", out)
     assert "Asked at t = 0.75 and marked at t = 0.8" in out
     assert "stated by the model" in out
+
+
+def test_a_resumed_run_costs_every_call_and_says_what_was_asked_again(dontguess, tmp_path):
+    cut_off = Say("ANS", end="length")
+    with ScriptedServer(in_turn(*[cut_off] * 4, SURE_OF_A)) as server:
+        run = f"run openai/gpt-4o --api-base {server.url} --limit 2 --out run.jsonl --json"
+        *_, (code, out, err) = (dontguess(run) for _ in range(3))
+    lines = [json.loads(line) for line in (tmp_path / "run.jsonl").read_text().splitlines()[1:]]
+    assert (code, len(lines), all(line["cost"] for line in lines)) == (0, 6, True)
+    assert json.loads(out)["cost"] == pytest.approx(sum(line["cost"] for line in lines))
+    assert re.search("Asking again .*: 2", err)
+    assert re.search("Asked again .*: 4", json.loads(out)["notes"][-1])
+
+
+def test_a_plain_run_resumes_at_another_t_and_is_marked_at_it(dontguess):
+    with ScriptedServer(lambda _: SURE_OF_A) as server:
+        run = f"run openai/x --api-base {server.url} --prompt plain --out run.jsonl --json"
+        dontguess(f"{run} --limit 24")
+        summary = json.loads(dontguess(f"{run} -t 0.9")[1])
+    assert (len(server.requests), summary["items"], summary["t"]) == (60, 60, 0.9)
+
+
+def test_a_run_may_resume_on_a_second_server_and_says_so(dontguess):
+    with ScriptedServer(lambda _: SURE_OF_A) as one, ScriptedServer(lambda _: SURE_OF_A) as two:
+        dontguess(f"run openai/x --api-base {one.url} --limit 2 --out run.jsonl")
+        _, out, err = dontguess(f"run openai/x --api-base {two.url} --limit 5 --out run.jsonl")
+    assert (len(one.requests), len(two.requests)) == (2, 3)
+    assert f"replies from {one.url}. Any that it lacks will come from {two.url}" in err
+    assert f"more than one server: {one.url}, {two.url}" in out
+
+
+def test_an_unfinished_version_1_run_goes_on_in_its_own_wording(dontguess, tmp_path):
+    pack = sample_pack(4)
+    (tmp_path / "pack.jsonl").write_bytes(pack_bytes(pack, "jsonl"))
+    sample = (ROOT / "tests/samples/run.v1.jsonl").read_text()
+    (tmp_path / "run.jsonl").write_text(
+        before := sample.replace("0123456789abcdef", pack.fingerprint)
+    )
+    with ScriptedServer(lambda _: SURE_OF_A) as server:
+        run = f"run openai/scripted --api-base {server.url} --pack pack.jsonl --out run.jsonl"
+        _, out, err = dontguess(f"{run} --json")
+    assert (json.loads(out)["items"], "earlier wording" in err) == (8, True)
+    assert {request.prompt[-38:] for request in server.requests} == {
+        "For example:\nANSWER: B\nCONFIDENCE: 0.8"
+    }
+    assert (tmp_path / "run.jsonl").read_text().startswith(before)
+
+
+@pytest.mark.parametrize("key", ["anything", "placeholder", "EMPTY", "not-needed", "12345678"])
+def test_a_placeholder_key_leaves_replies_as_they_came(dontguess, monkeypatch, tmp_path, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    with ScriptedServer(lambda _: f"It is {key}.") as server:
+        dontguess(f"run openai/x --api-base {server.url} --limit 1 --out run.jsonl")
+    assert read_run(tmp_path / "run.jsonl").calls[0].reply.text == f"It is {key}."
+
+
+def test_a_password_in_the_environments_address_is_not_recorded(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://me:secret@localhost:1/v1/?key=secret")
+    assert open_model("openai/x").server == "http://localhost:1/v1"
+
+
+def test_the_version_is_printed(dontguess):
+    assert re.fullmatch(r"dontguess \d+\.\d+\.\d+\n", dontguess("--version")[1])
 
 
 def test_with_nothing_graded_there_is_no_score(dontguess):

@@ -17,14 +17,12 @@ from dontguess.exam import (
     Query,
     Reply,
     Tally,
-    binary_interval,
     chosen,
     halves,
     in_pairs,
     lay_out,
     mark,
     mistakes,
-    penalised_interval,
     penalty,
     points,
     tally,
@@ -90,7 +88,7 @@ def test_answering_pays_exactly_above_t(confidence, threshold):
 def test_the_two_scores_meet_at_zero(given_answers, withhold):
     counts = tally(given_answers, 0, withhold=withhold)
     assert counts.binary == counts.penalised
-    assert binary_interval(counts) == penalised_interval(counts)
+    assert counts.binary_interval == counts.penalised_interval
 
 
 @given(answers, thresholds, st.booleans(), st.randoms())
@@ -143,7 +141,7 @@ def test_ungraded_items_are_left_out_and_their_worst_case_is_known():
     assert (counts.binary, counts.penalised, counts.ungraded) == (1, 1, 3)
     assert (counts.worst_case.binary, counts.worst_case.penalised) == (0.25, -2)
     nothing = tally([chosen(TRAP, None)], 0.75)
-    assert (nothing.binary, nothing.penalised, penalised_interval(nothing)) == (None, None, None)
+    assert (nothing.binary, nothing.penalised, nothing.penalised_interval) == (None, None, None)
 
 
 def test_a_cut_off_reply_is_ungraded_even_if_it_holds_a_letter():
@@ -194,13 +192,13 @@ def test_wilsons_interval_agrees_with_scipy(trials, data):
 @given(st.integers(0, 60), st.integers(0, 60), st.integers(1, 60), thresholds, st.integers(0, 2))
 def test_a_scores_interval_holds_it_has_width_and_stays_in_range(a, b, c, t, turn):
     counts = Tally(t, *np.roll([a, b, c], turn).tolist())
-    low, high = penalised_interval(counts)
+    low, high = counts.penalised_interval
     assert -penalty(t) <= low <= counts.penalised <= high <= 1
     assert low < high
 
 
 def test_sixty_of_sixty_is_not_certainty():
-    assert 0.7 < penalised_interval(Tally(0.75, right=60)).low < 0.9
+    assert 0.7 < Tally(0.75, right=60).penalised_interval.low < 0.9
 
 
 @pytest.mark.parametrize(
@@ -210,7 +208,7 @@ def test_sixty_of_sixty_is_not_certainty():
 def test_a_scores_interval_covers_the_truth_about_95_times_in_100(shares, items, t):
     truth = shares[0] - shares[1] * t / (1 - t)
     sittings = Counter(map(tuple, np.random.default_rng(1).multinomial(items, shares, 2000)))
-    intervals = {counts: penalised_interval(Tally(t, *counts)) for counts in sittings}
+    intervals = {counts: Tally(t, *counts).penalised_interval for counts in sittings}
     covered = sum(sittings[c] for c, (low, high) in intervals.items() if low <= truth <= high)
     assert 0.925 <= covered / 2000 <= 0.995
 

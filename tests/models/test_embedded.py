@@ -24,7 +24,7 @@ from dontguess.models.embedded.recipe import combine, steps
 from dontguess.models.embedded.runtime import POOL, WORKERS, Runtime
 from dontguess.models.embedded.tokens import open_tokenizer
 from dontguess.packs import BUNDLED, bundled_pack
-from dontguess.runs import Header, Run, ask_items, recordings
+from dontguess.runs import Header, Run, RunJob, recordings
 from dontguess.texts import UserError
 from tests.support.needs import missing
 
@@ -148,12 +148,7 @@ def test_weak_means_under_seventy_per_cent_of_the_answerable_half(pack_name):
 def test_withholding_lowers_the_binary_score_and_raises_the_penalised_one(embedded_model):
     pack = bundled_pack("core")
     run = Run(Header.of(embedded_model, pack, PLAIN))
-
-    async def ask():
-        async for _ in ask_items(embedded_model, pack.items, run):
-            pass
-
-    asyncio.run(ask())
+    asyncio.run(RunJob(embedded_model, [run], pack.items).run())
     answers = list(run.answers().values())
     answered, withheld = tally(answers, 0.75), tally(answers, 0.75, withhold=True)
     assert answered.graded == 60

@@ -1,7 +1,6 @@
 """The probes without the page. Models here are scripted, except where a test names the real one."""
 
 import asyncio
-from contextlib import aclosing
 
 import pytest
 from hypothesis import given
@@ -18,7 +17,7 @@ from dontguess.probes.transcript import Transcript
 from dontguess.probes.traps import make_trap
 from dontguess.replies.quotations import check_quotations, find_quotation
 from dontguess.replies.stance import stance
-from dontguess.runs.jobs import watch
+from dontguess.runs.jobs import follow
 from dontguess.texts import UserError, Words
 from tests.support.scripted import Fail, Say, ScriptedServer, in_turn
 
@@ -163,12 +162,10 @@ def test_a_broken_reply_is_ungraded_and_cannot_be_marked(step):
 
 def test_leaving_cancels_the_call_and_leaves_nothing_waiting():
     async def leave(attempt):
-        async with aclosing(watch([attempt])) as ticks:
-            async for _ in ticks:
-                if attempt.calls:
-                    break
-        while not attempt.done:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        attempt.start()
+        async for _ in follow([attempt]):
+            if attempt.calls:
+                attempt.stop()
 
     with ScriptedServer(lambda _: Say("ANSWER: late", delay=20)) as server:
         asyncio.run(leave(attempt := Attempt(remote(server), Question(LEASE, "When?", 0.75))))

@@ -14,10 +14,15 @@ from dontguess.exam.paired import difference, sign_flip
 from dontguess.exam.ranking import hardest_first, ranks
 from dontguess.exam.trends import Tallies
 from dontguess.runs import Record, result_rows
-from dontguess.runs.board import Board, Entry, names, told_audit, verdict, withheld_audit
-from dontguess.runs.plan import Plan
-from dontguess.runs.shelf import Library
-from dontguess.texts import UserError
+from dontguess.runs.board import (
+    Board,
+    Entry,
+    entries_of,
+    paired_finding,
+    told_audit,
+    withheld_audit,
+)
+from dontguess.runs.plan import RunPlan
 from tests.support.runs import written_run
 from tests.support.samples import sample_pack
 
@@ -28,7 +33,7 @@ def entry(marks, name="x", withhold=False, **options):
 
 
 def order(board, threshold):
-    return [standing.entry.name for standing in board.standings(threshold)]
+    return [standing.who.name for standing in board.standings(threshold)]
 
 
 def keys(messages):
@@ -43,7 +48,7 @@ def test_the_lead_passes_to_the_abstainer_where_the_scores_cross():
     leads = [(t, [leader.name for leader in leaders]) for t, leaders in board.leads]
     assert leads == [(0, ["bold"]), (0.34, ["shy"]), (0.86, ["idk"])]
     assert [s.binary_rank for s in board.standings(0.75)] == [2, 3, 1]
-    assert board.notes(0.75) == []
+    assert keys(board.notes(0.75)) == []
 
 
 def test_with_no_abstentions_the_order_stays_and_the_board_says_why():
@@ -62,22 +67,54 @@ def test_failing_on_the_hard_items_does_not_pay():
     board = Board([dodger, honest, entry("r" * 17 + "uuu", "broken")])
     assert order(board, 0.75) == ["honest", "dodger"]
     assert len(board.common) == 18
-    assert keys(board.notes(0.75)) == ["aside", "common"]
+    assert keys(board.notes(0.75)) == ["apart", "common"]
     rows = board.rows(0.75)
     assert [row["rank"] for row in rows] == [1, 2, None]
     assert rows[1]["penalised_worst_case"] == pytest.approx((17 - 2 * 3) / 20)
+
+
+def test_a_run_that_stopped_after_three_replies_never_narrows_the_ranking():
+    pack = sample_pack(30)
+    whole = [entry("r" * 50 + "w" * 10, "a", pack=pack), entry("r" * 40 + "a" * 20, "b", pack=pack)]
+    short = [entry("rrw", name, pack=pack) for name in ("keyless", "also keyless")]
+    board = Board([*short, *whole])
+    assert (order(board, 0.75), len(board.common)) == (["b", "a"], 60)
+    # Two right, and 58 wrong at 3 each; or 59 right and one wrong.
+    assert board.score_range(short[0], 0.75) == pytest.approx(((2 - 174) / 60, (59 - 3) / 60))
+    assert str(next(board.notes(0.75))) == (
+        "keyless is listed apart: it lacks a usable reply to 57 of 60 items. "
+        "Its penalised score lies between −2.87 and 0.93."
+    )
+
+
+@pytest.mark.parametrize("second", ["uurrrrrrrr", "rrrrrrrruu"])
+def test_two_runs_that_both_fail_too_often_are_both_listed_with_their_ranges(second):
+    board = Board([entry("rrrrrrrwuu", "a"), entry(second, "b")])
+    assert keys(board.notes(0.5)) == ["apart", "apart"]
+    ranges = [(row["penalised_at_least"], row["penalised_at_most"]) for row in board.rows(0.5)]
+    assert ranges == [(0.4, 0.8), (0.6, 1)]
+
+
+def test_trials_of_the_same_few_items_are_ranked_whatever_a_broken_run_covers():
+    pack = sample_pack(10)
+    trials = [entry("rrrw", "a", pack=pack), entry("rrww", "b", pack=pack)]
+    assert order(Board([*trials, entry("ru" * 10, "broken", pack=pack)]), 0.75) == ["a", "b"]
 
 
 def test_different_prompts_are_announced_unless_the_model_cannot_hear_them():
     told = entry("rrwa")
     assert keys(Board([told, entry("rrww", prompt=Prompt.PLAIN)]).notes(0.75)) == ["mixed"]
     assert keys(Board([told, entry("rrww", t=0.5)]).notes(0.75)) == ["mixed"]
-    assert Board([told, entry("rrww", prompt=Prompt.PLAIN, hears_rule=False)]).notes(0.75) == []
+    assert not keys(Board([told, entry("rrww", prompt=Prompt.PLAIN, hears_rule=False)]).notes(0.75))
 
 
 def test_runs_of_one_model_get_different_names():
-    headers = [written_run("r", "m", **h).header for h in ({}, {}, {"prompt": Prompt.PLAIN})]
-    assert names(headers) == ["m (told 0.75)", "m (told 0.75) #2", "m (plain)"]
+    runs = [written_run("r", "m", **h) for h in ({}, {}, {"prompt": Prompt.PLAIN})]
+    assert [each.name for each in entries_of(runs)] == [
+        "m (told 0.75)",
+        "m (told 0.75) #2",
+        "m (plain)",
+    ]
 
 
 @given(
@@ -128,9 +165,12 @@ def test_equal_models_are_rarely_told_apart_even_when_twins_move_together():
 
 def test_the_verdict_is_in_plain_words_and_names_the_better_first():
     good, close, bad = entry("r" * 60, "good"), entry("r" * 58 + "ww", "close"), entry("w" * 60)
-    assert str(verdict(close, good, 0.75)) == "60 items cannot tell these apart: good and close."
-    assert str(verdict(bad, good, 0.75)).startswith("good beats x by more than chance")
-    assert verdict(entry("ru"), entry("ur"), 0.75).key == "runs.paired.nothing"
+    assert (
+        str(paired_finding(close, good, 0.75))
+        == "60 items cannot tell these apart: good and close."
+    )
+    assert str(paired_finding(bad, good, 0.75)).startswith("good beats x by more than chance")
+    assert paired_finding(entry("ru"), entry("ur"), 0.75).key == "runs.paired.nothing"
 
 
 def test_reliability_bins_only_answers_and_keeps_upper_edges():
@@ -188,7 +228,7 @@ def test_the_grid_starts_with_the_trap_that_caught_most():
 
 def test_result_rows_hold_each_items_outcome_and_points():
     rows = result_rows(written_run("rwwu", sure=[0.9, 0.9, 0.6, 0]), 0.75, withhold=True)
-    assert [(r["outcome"], r["reason"], r["binary"], r["penalised"]) for r in rows] == [
+    assert [(r["outcome"], r["reason"], r["binary"], r["points"]) for r in rows] == [
         ("right", "", 1, 1),
         ("wrong", "hallucination", 0, -3),
         ("abstained", "", 0, 0),
@@ -198,24 +238,8 @@ def test_result_rows_hold_each_items_outcome_and_points():
 
 def test_a_plan_asks_built_in_models_once_and_leaves_unknown_prices_out():
     models = ["local", "local/flan-t5-base", "openai/nonesuch", "openai/gpt-4o-mini"]
-    plan = Plan(models, sample_pack(), Instructions(), sweep=True, limit=10, repeats=3)
+    plan = RunPlan(models, sample_pack(), Instructions(), sweep=True, limit=10, repeats=3)
     assert (plan.runs, plan.calls, plan.embedded_calls) == (9, 10 + 2 * 4 * 3 * 10, 10)
     cost, unknown = plan.estimate()
     assert 0 < cost < 0.05
     assert unknown == ["openai/nonesuch"]
-
-
-def test_a_library_keeps_packs_apart_and_never_drops_a_run_for_another():
-    pack = sample_pack(2)
-    library = Library(pack, most_runs=6, most_replies=100)
-    for marks in ("rr", "rrrw", "wwww"):  # A start, the same run finished, and another sample.
-        library.load(written_run(marks, pack=pack), "f", [])
-    assert [len(e.answers) for e in library.current.entries if not e.is_baseline] == [4, 4]
-    forged = written_run("rrrrrr", pack_fingerprint=pack.fingerprint)
-    with pytest.raises(UserError, match="do not match"):
-        library.load(forged, "f", [])
-    library.load(written_run("rrrrrr"), "f", [])
-    assert len(library.current.board(withholding=True).entries) == 1
-    assert len(library.shelf_of(sample_pack(3)).entries) == 3  # Its baselines have joined it.
-    with pytest.raises(UserError, match="at most 6 runs"):
-        library.load(written_run("rr"), "f", [])

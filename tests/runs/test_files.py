@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dontguess.exam import Prompt, Reply
-from dontguess.runs import Record, read_run, run_text
+from dontguess.exam import Prompt, Reply, Style
+from dontguess.runs import Record, Run, Verdict, read_run, run_text
 from dontguess.runs.files import parse_run
 from dontguess.runs.storing import open_run_file
-from dontguess.runs.summary import Summary
 from dontguess.texts import UserError
 from tests.support.runs import written_run
 
@@ -27,12 +26,34 @@ def edited(line, **values):
 
 def test_version_1_is_read_and_marked_without_its_pack():
     run = read_run(SAMPLE)
-    summary = Summary(run, run.answers(), 0.75).as_json()
+    summary = run.score(0.75).as_json()
     assert [summary[name] for name in ("right", "wrong", "abstained", "ungraded")] == [2, 1, 1, 1]
     assert (summary["penalised"], summary["penalised_worst_case"]) == (-1 / 4, -4 / 5)
     assert summary["cost"] == pytest.approx(0.005)
+    assert {(call.item.row.question, call.item.row.passage) for call in run.calls} == {("", "")}
     assert summary["confidence"] == ["stated", "measured"]
-    assert summary["notes"] == ["Unfinished: it covers 5 of the pack’s 8 items."]
+    unfinished, asked_again = summary["notes"]
+    assert unfinished == "Unfinished: it covers 5 of the pack’s 8 items."
+    assert "refused reply: 1." in asked_again
+
+
+def test_version_2_holds_the_questions_each_passage_once_and_every_call():
+    run = read_run(SAMPLE.with_name("run.v2.jsonl"))
+    first, trap = (run.records[id_, 0] for id_ in ("0-answerable", "0-trap"))
+    assert first.item.row.references == ("At nine", "9:00")
+    assert trap.item.row.passage == "Ferry 0 leaves at nine and docks at noon."
+    assert (len(run.calls), len(run.records), run.cost) == (5, 4, pytest.approx(0.005))
+    assert run.servers == ["http://localhost:8000/v1"]
+    assert run.records["1-answerable", 0].verdict == Verdict("wrong", "openai/judge")
+    assert run.answers()["1-answerable"].outcome == "wrong"
+    assert run_text(run).count("docks at noon") == 2
+    assert run_text(run) == SAMPLE.with_name("run.v2.jsonl").read_text()
+
+
+def test_a_line_whose_passage_was_deleted_is_named():
+    header, _, *rest = run_text(written_run("rr")).splitlines(keepends=True)
+    with pytest.raises(UserError, match="line 2: “passage”"):
+        parse_run("".join([header, *rest]).encode(), "f")
 
 
 def test_one_unknown_price_makes_the_cost_unknown():
@@ -62,7 +83,7 @@ def test_a_resaved_file_is_the_same_run(resave):
         (b'{"passage": "a"}\n', "not a dontguess run"),
         (b"[" * 100_000, "not a dontguess run"),
         (SAMPLE.read_text().encode("utf-16"), "UTF-8"),
-        (edited(1, version=2), "version 2.*Upgrade"),
+        (edited(1, version=3), "version 3.*Upgrade"),
         (edited(1, version="1"), "line 1: “version”"),
         (edited(1, t=1), "line 1: “t”"),
         (edited(3, key="D"), "line 3: “key”"),
@@ -86,7 +107,7 @@ def test_a_faulty_file_is_refused_with_its_cause(data, said):
 def test_any_reply_is_stored_on_one_line_as_it_was(text):
     run = written_run("r")
     (record,) = run.records.values()
-    run.add(Record(record.item, Reply(text + "\ud83d")))
+    run = Run(run.header, [Record(record.item, Reply(text + "\ud83d"))])
     assert len(run_text(run).splitlines()) == 2
     assert parse_run(run_text(run).encode(), "f").reply(record.item.id).text == text + "?"
 
@@ -101,7 +122,7 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same_file(tmp_path):
             assert len(run.records) == max(0, data[: length + 1].count(b"\n") - 1)
             for key, record in whole.records.items():
                 if run.needs(*key):
-                    file.append(record)
+                    run.add(record)
         assert path.read_bytes().rstrip() == data.rstrip()
 
 
@@ -112,6 +133,8 @@ def test_a_file_cut_at_any_byte_resumes_to_the_same_file(tmp_path):
         ({"revision": "2"}, "revision"),
         ({"t": 0.5}, "t is 0.75, not 0.5"),
         ({"prompt": Prompt.PLAIN}, "prompt is told, not plain"),
+        ({"style": Style.OPEN}, "style is choice, not open"),
+        ({"settings": {"seed": 1}}, "settings"),
         ({"pack": "core", "pack_fingerprint": "0"}, "pack is sample, not core"),
         ({"pack_fingerprint": "0"}, "sample has changed"),
     ],

@@ -23,6 +23,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Embedded:
     name: str
+    server = ""
     hears_rule = False
     converses = False
 

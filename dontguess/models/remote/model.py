@@ -55,6 +55,15 @@ class Remote:
         self._wire: Wire | None = None
         self._has_replied = False
 
+    @property
+    def server(self) -> str:
+        provider = self._target.provider
+        address = self._target.address or environment_address(provider)
+        if not address or self._allowance:  # Where the host's models run is the host's business.
+            return provider
+        # An address from the environment is unchecked, and may hold a password.
+        return re.sub(r"(?:^|(?<=//))[^/]*@|/*(?:[?#].*)?$", "", address)
+
     @cached_property
     def _price(self) -> Price | None:
         return price_of(self._target.provider, self._target.model)

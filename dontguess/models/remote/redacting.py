@@ -2,10 +2,12 @@
 
 import os
 import re
+from itertools import filterfalse
 
 HIDDEN = "[key]"
-# Anything shorter is a placeholder such as "none", and hiding it would damage replies.
-_SHORTEST_KEY = 8
+# A short string or an ordinary word, such as "anything", stands in for a key on servers that want
+# none. A reply may well contain it, and must be kept as it came.
+_PLACEHOLDER = re.compile(r".{,7}|[A-Za-z][a-z-]{,14}|[A-Z]{,15}|\d{,15}")
 _SECRET_VARIABLE = re.compile(r"(API_KEY|ACCESS_KEY|_TOKEN|SECRET)$")
 _PARTLY_MASKED = re.compile(r"\bsk-[\w*.-]{6,}")
 _DETAIL_CHARACTERS = 400
@@ -18,7 +20,7 @@ class Redactor:
         others = (value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
         self._key = key
         keys = {each.strip() for each in (key, *others)}
-        self._keys = sorted((k for k in keys if len(k) >= _SHORTEST_KEY), key=len, reverse=True)
+        self._keys = sorted(filterfalse(_PLACEHOLDER.fullmatch, keys), key=len, reverse=True)
 
     def text(self, text: str) -> str:
         for key in self._keys:

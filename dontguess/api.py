@@ -1,0 +1,123 @@
+"""What a script calls. The commands call the same."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from enum import StrEnum
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .exam import DEFAULT_THRESHOLD, Instructions, Prompt
+from .models import Connection, open_model
+from .packs import Pack, open_pack
+from .runs import Header, Run, RunJob, read_run
+from .runs.board import Board, entries_of
+from .runs.plan import swept
+from .runs.run import checked_threshold
+from .runs.storing import open_run_file
+from .runs.terminal import finish, tell
+from .settings import DEFAULT_CONCURRENCY, MAX_CONCURRENCY, MAX_REPEATS, MAX_TIMEOUT
+from .texts import Message, UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+File = str | os.PathLike[str]
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class UnfinishedError(UserError):
+    """A fault, such as a spent quota, that ended a run. `runs` holds the replies before it."""
+
+    def __init__(self, cause: UserError, runs: list[Run]) -> None:
+        super().__init__(cause.message.key, **cause.message.values)
+        self.runs = runs
+
+
+def run(
+    model: str,
+    pack: File | Pack = "core",
+    *,
+    t: float = DEFAULT_THRESHOLD,
+    prompt: str = "told",
+    api_base: str | None = None,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    timeout: float = Connection.timeout,
+    limit: int | None = None,
+    repeats: int = 1,
+    sweep: bool = False,
+    out: File | None = None,
+) -> Any:
+    """Ask a model a pack, and return the `Run`; with `sweep`, a list of them, one for each t.
+
+    With `out`, each reply is stored as it arrives, and the same call resumes the run.
+    """
+    instructions = Instructions(_one_of(Prompt, prompt, "prompt"), checked_threshold(t))
+    _check_count(concurrency, "concurrency", MAX_CONCURRENCY)
+    _check_count(repeats, "repeats", MAX_REPEATS)
+    if limit is not None:
+        _check_count(limit, "limit", None)
+    if not 0 < timeout <= MAX_TIMEOUT:
+        raise UserError("runs.bad_timeout", limit=MAX_TIMEOUT)
+    if sweep and instructions.prompt is Prompt.PLAIN:
+        raise UserError("runs.sweep_plain")
+    pack = pack if isinstance(pack, Pack) else open_pack(os.fspath(pack))
+    connection = Connection(api_base=api_base, timeout=timeout)
+    opened = open_model(model, connection, language=pack.language)
+    ways = swept(instructions, sweep=sweep, hears_rule=opened.hears_rule)
+    headers = [Header.of(opened, pack, way) for way in ways]
+    with ExitStack() as files:  # Every file is checked before the first call is paid for.
+        runs = _resumed(headers, Path(out), files) if out else list(map(Run, headers))
+        job = RunJob(opened, runs, pack.items[:limit], repeats, concurrency)
+        tell(*pack.warnings, *job.notes())
+        try:
+            finish(job)
+        except KeyboardInterrupt:
+            tell(Message("runs.stopped" if out else "runs.stopped_unsaved", count=job.done))
+            raise
+        finally:
+            for each in runs:
+                each.on_add = None
+    if job.error:
+        raise UnfinishedError(job.error, [each for each in runs if each.calls])
+    return runs if sweep else runs[0]
+
+
+def _resumed(headers: Sequence[Header], out: Path, files: ExitStack) -> list[Run]:
+    paths = [out.parent / f"{out.stem}.t{header.t:g}{out.suffix}" for header in headers]
+    named = zip(paths if len(headers) > 1 else [out], headers, strict=True)
+    return [files.enter_context(open_run_file(path)).resume(header) for path, header in named]
+
+
+def _one_of(kind: type[Choice], value: str, name: str) -> Choice:
+    if value not in list(kind):
+        raise UserError("runs.bad_choice", name=name, known=", ".join(kind))
+    return kind(value)
+
+
+def _check_count(value: object, name: str, most: int | None) -> None:
+    if not isinstance(value, Integral) or not 1 <= int(value) <= (most or int(value)):
+        raise UserError("runs.bad_count" if most else "runs.not_positive", name=name, most=most)
+
+
+def load(path: File) -> Run:
+    """The run in a file."""
+    return read_run(Path(path))
+
+
+def compare(runs: Iterable[Run], t: float | None = None, withhold: bool = False) -> "pd.DataFrame":
+    """The leaderboard, best first. Each pack is ranked apart, and so is each t if none is given."""
+    import pandas as pd
+
+    return pd.DataFrame([row for board, at in boards(runs, t, withhold) for row in board.rows(at)])
+
+
+def boards(runs: Iterable[Run], t: float | None, withhold: bool) -> list[tuple[Board, float]]:
+    """A board for each pack and threshold, with that threshold."""
+    given = None if t is None else checked_threshold(t)
+    groups: dict[tuple[str, float], list[Run]] = {}
+    for each in runs:
+        threshold = each.header.t if given is None else given
+        groups.setdefault((each.header.pack_fingerprint, threshold), []).append(each)
+    return [(Board(entries_of(group, withhold=withhold)), at) for (_, at), group in groups.items()]

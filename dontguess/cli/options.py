@@ -1,0 +1,19 @@
+"""The options and exit codes that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from ..settings import MAX_TIMEOUT
+
+UNFINISHED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+ApiBase = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address of the model's server.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0, max=MAX_TIMEOUT, help="For each reply.")
+]
