@@ -1,76 +1,93 @@
-"""Whole pages without Gradio. Each is one request, with its style and script inside."""
+"""The classroom's templates, and the whole pages that are made from them."""
 
 import base64
 import hashlib
-from functools import cache
+import os
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from dontguess.classroom import leaderboards, results
+from dontguess.classroom.plan import ROUNDS
+from dontguess.exam import IDK, MAX_THRESHOLD, Outcome, chosen, points, wilson
+from dontguess.settings import MAX_NICKNAME
 from dontguess.texts import Words
 
-from ..markup import Content, h
+from ..markup import badge, note, notice
+from ..widgets.marks import SIGNS, interval, outcome_label, passage_with_evidence, trap_kind
 
-SAFE_HEADERS = {
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
+_HERE = Path(__file__).parent
+_OUTCOME_NAMES = {
+    Outcome.RIGHT: "outcome.right",
+    Outcome.WRONG: "outcome.wrong",
+    Outcome.ABSTAINED: "exam.idk",
+}
+# Each page's own style, and its scripts.
+_FILES = {
+    "entrance": ("phone.css", "dark.js"),
+    "refusal": ("phone.css", "dark.js"),
+    "paper": ("paper.css",),
+    "phone": ("phone.css", "dark.js", "live.js", "phone.js"),
+    "projector": ("projector.css", "dark.js", "live.js", "projector.js"),
 }
 
-_STATIC = Path(__file__).parent / "static"
-_PARTS = {
-    "phone": {"top": "header", "main": "main"},
-    "projector": {
-        "top": "header",
-        "main": "main",
-        "detail": "section",
-        "status": "div",
-        "tools": "div",
-        "pace": "div",
-        "roster": "dialog",
-    },
-}
+
+@lru_cache(maxsize=16)
+def _qr_code(link: str) -> str:
+    import segno
+
+    return segno.make(link, error="m", micro=False).svg_data_uri(light="white", omitsize=True)
+
+
+@cache
+def templates(words: Words) -> Environment:
+    """One environment a language: with `words` as a global, Jinja builds each macro only once."""
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    drawing = (badge, note, notice, interval, outcome_label, passage_with_evidence, trap_kind)
+    environment.globals.update(
+        {function.__name__: function for function in (*drawing, chosen, points, wilson)},
+        words=words,
+        results=results,
+        leaderboards=leaderboards,
+        qr_code=_qr_code,
+        on_a_space=lambda: "SPACE_ID" in os.environ,
+        Outcome=Outcome,
+        OUTCOME_NAMES=_OUTCOME_NAMES,
+        SIGNS=SIGNS,
+        IDK=IDK,
+        ROUNDS=ROUNDS,
+        MAX_NICKNAME=MAX_NICKNAME,
+        MAX_THRESHOLD=MAX_THRESHOLD,
+    )
+    return environment
 
 
 @cache
 def _joined(*names: str) -> Markup:
-    return Markup("\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names))
+    files = (_HERE / "static" / name for name in names)
+    return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
-def page(
-    words: Words, kind: str, *body: Content, live: bool = False, status: int = 200
-) -> HTMLResponse:
-    """`kind` names the page's own style and, if it is `live`, its script."""
-    scripts = [] if kind == "paper" else ["dark.js", *(("live.js", f"{kind}.js") if live else ())]
-    script = _joined(*scripts)
-    head = h(
-        "head",
-        Markup(
-            '<meta charset="utf-8"><link rel="icon" href="data:,">'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        ),
-        h("title", f"dontguess · {words('app.tab.classroom')}"),
-        h("style", _joined("../../page.css", "room.css", f"{kind}.css")),
-    )
-    whole = h("html", head, h("body", *body, h("script", script)), lang=words.language)
+def page(words: Words, name: str, status: int = 200, **values: Any) -> HTMLResponse:
+    """A whole page in one request, with its style and script inside. No other script may run."""
+    own_style, *scripts = _FILES[name]
+    style, script = _joined("../../page.css", "room.css", own_style), _joined(*scripts)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline';"
         " img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'"
     )
-    return HTMLResponse(f"<!doctype html>{whole}", status, {"Content-Security-Policy": policy})
-
-
-def live_page(words: Words, kind: str, secret: str | None = None) -> HTMLResponse:
-    """Empty parts, which the page's script fills. It is the same for every room, real or not."""
-    return page(
-        words,
-        kind,
-        h("p", words("classroom.offline"), id="offline", role="status", hidden=True),
-        h("p", id="problem", class_="dg-notice", role="alert", hidden=True),
-        (h(tag, id=name) for name, tag in _PARTS[kind].items()),
-        h("input", type="hidden", id="handed", value=secret) if secret else None,
-        h("noscript", words("classroom.needs_script")),
-        live=True,
-    )
+    template = templates(words).get_template(f"{name}.html")
+    whole = template.render(values, style=style, script=script)
+    return HTMLResponse(whole, status, {"Content-Security-Policy": policy})

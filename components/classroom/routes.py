@@ -6,7 +6,7 @@ A player's token or the lecturer's secret comes in a header or a form's body, ne
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import parse_qsl, quote
 
 from pydantic import BaseModel, ValidationError
@@ -24,10 +24,9 @@ from dontguess.packs.export import table_bytes
 from dontguess.settings import Settings
 from dontguess.texts import LANGUAGES, UserError, Words
 
-from ..markup import h, notice
-from . import pages, paper, phone, projector
-from .debrief import Showing
 from .live import address_of, ring, rooms, stored, wait_for
+from .pages import page
+from .views import ProjectorOptions, phone_tag, phone_view, projector_tag, projector_view
 
 Handler = Callable[[Request], Awaitable[Response]]
 Body = TypeVar("Body", bound=BaseModel)
@@ -41,18 +40,23 @@ _STATUS = {
     "classroom.error.storage": 503,
 }
 _REFUSED = 409
+_SAFE_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
-class _Joining(BaseModel):
+class _JoinBody(BaseModel):
     nickname: str
 
 
-class _Answering(BaseModel):
+class _AnswerBody(BaseModel):
     number: int
     choice: str
 
 
-class _Command(BaseModel):
+class _CommandBody(BaseModel):
     do: Literal["next", "skip", "lock", "unlock", "remove", "delete"]
     on: int = 0
     """The position that the lecturer saw, or the player to remove."""
@@ -71,9 +75,9 @@ def classroom_routes(settings: Settings) -> list[BaseRoute]:
         ("GET", "/{code}/projector/results", _results),
         ("POST", "/{code}/paper", _paper),
     ]
-    squeezed = [Middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)]
+    compressed = [Middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)]
     return [
-        Route(f"/class{path}", _guarded(handler), methods=methods.split(), middleware=squeezed)
+        Route(f"/class{path}", _guarded(handler), methods=methods.split(), middleware=compressed)
         for methods, path, handler in handlers
     ]
 
@@ -87,7 +91,7 @@ def _guarded(handler: Handler) -> Handler:
             response = _refusal(request, UserError("app.not_offered"))
         except UserError as error:
             response = _refusal(request, error)
-        response.headers.update(pages.SAFE_HEADERS)
+        response.headers.update(_SAFE_HEADERS)
         return response
 
     return guarded
@@ -97,7 +101,7 @@ def _refusal(request: Request, error: UserError) -> Response:
     words = _words(request)
     sentence, status = words.say(error.message), _STATUS.get(error.message.key, _REFUSED)
     if "text/html" in request.headers.get("accept", ""):
-        return pages.page(words, "phone", h("main", notice(sentence)), status=status)
+        return page(words, "refusal", status, problem=sentence)
     return JSONResponse({"error": sentence}, status)
 
 
@@ -116,7 +120,7 @@ async def _body(request: Request) -> bytes:
     return body
 
 
-async def _sent(request: Request, shape: type[Body]) -> Body:
+async def _json(request: Request, shape: type[Body]) -> Body:
     return shape.model_validate_json(await _body(request))
 
 
@@ -136,10 +140,6 @@ def _own_room(request: Request, secret: str = "") -> Room:
     return rooms().lead(request.path_params["code"], address_of(request), secret or _key(request))
 
 
-def _view(room: Room, view: dict[str, Any]) -> Response:
-    return JSONResponse({"language": room.plan.language, **view})
-
-
 async def _entrance(request: Request) -> Response:
     words, problem = _words(request), ""
     if code := read_code(request.query_params.get("code", "")):
@@ -148,55 +148,55 @@ async def _entrance(request: Request) -> Response:
             return RedirectResponse(f"class/{quote(room.code)}", 303)
         except UserError as error:
             problem = words.say(error.message)
-    return pages.page(words, "phone", phone.entrance(words, problem))
+    return page(words, "entrance", problem=problem)
 
 
 async def _phone_page(request: Request) -> Response:
-    return pages.live_page(_words(request), "phone")
+    return page(_words(request), "phone")
 
 
 async def _phone_state(request: Request) -> Response:
     room, token, seen = _room(request), _key(request), request.query_params.get("seen")
-    if seen == phone.tag(room) and rooms().player(room, token):
+    if seen == phone_tag(room) and rooms().player(room, token):
         await wait_for(("phones", room.code))
         room = _room(request)
-    return _view(room, phone.view(room, rooms().player(room, token), was_in=seen is not None))
+    return JSONResponse(phone_view(room, rooms().player(room, token), was_in=seen is not None))
 
 
 async def _join(request: Request) -> Response:
-    joining = await _sent(request, _Joining)
+    sent = await _json(request, _JoinBody)
     room = _room(request)
-    player = rooms().join(room, address_of(request), _key(request), joining.nickname)
+    player = rooms().join(room, address_of(request), _key(request), sent.nickname)
     ring(("projector", room.code))
-    return _view(room, phone.view(room, player))
+    return JSONResponse(phone_view(room, player))
 
 
 async def _answer(request: Request) -> Response:
-    answering = await _sent(request, _Answering)
+    sent = await _json(request, _AnswerBody)
     room, token = _room(request), _key(request)
-    rooms().answer(room, token, answering.number, answering.choice)
+    rooms().answer(room, token, sent.number, sent.choice)
     ring(("projector", room.code))
-    return _view(room, phone.view(room, rooms().player(room, token)))
+    return JSONResponse(phone_view(room, rooms().player(room, token)))
 
 
 async def _projector_page(request: Request) -> Response:
     """The tab hands the secret over in a form, so that it is never in the address bar."""
     secret = (await _form(request)).get("secret")
-    return pages.live_page(_words(request), "projector", secret)
+    return page(_words(request), "projector", secret=secret)
 
 
 async def _projector_state(request: Request, *, public: bool) -> Response:
     room, query = _own_room(request), request.query_params
-    showing = Showing.model_validate(dict(query))
+    options = ProjectorOptions.model_validate(dict(query))
     addresses = phone_addresses(query.get("at", str(request.base_url)), public=public)
-    if query.get("seen") == projector.tag(room):
+    if query.get("seen") == projector_tag(room):
         await wait_for(("projector", room.code))
         room = _own_room(request)
-    return _view(room, projector.view(room, addresses, showing))
+    return JSONResponse(projector_view(room, addresses, options))
 
 
 async def _command(request: Request) -> Response:
-    command = await _sent(request, _Command)
+    command = await _json(request, _CommandBody)
     room = _own_room(request)
     match command.do:
         case "next" | "skip":
@@ -219,5 +219,4 @@ async def _results(request: Request) -> Response:
 async def _paper(request: Request) -> Response:
     form = await _form(request)
     plan = _own_room(request, form.get("secret", "")).plan
-    words, make = Words(plan.language), paper.key if form.get("paper") == "key" else paper.sheet
-    return pages.page(words, "paper", make(words, plan))
+    return page(Words(plan.language), "paper", plan=plan, key=form.get("paper") == "key")

@@ -9,8 +9,7 @@ import gradio as gr
 from markupsafe import Markup
 
 from dontguess.classroom.plan import DEFAULT_LENGTH, LENGTHS, Plan, make_plan
-from dontguess.classroom.room import Room
-from dontguess.models.embedded import default_embedded, is_weak
+from dontguess.models.embedded import default_embedded
 from dontguess.texts import UserError
 
 from ..markup import h, html, note, notice
@@ -18,9 +17,8 @@ from ..visit import View, Visit
 from ..widgets.basic import panel, threshold_of, threshold_slider
 from ..widgets.model_picker import ModelPicker
 from ..widgets.pack_picker import PackPicker
-from . import pieces
+from .cards import cannot_be_reached, code_form, disk_warning, room_card
 from .live import address_of, rooms, stored
-from .projector import cannot_be_reached, disk_warning
 
 
 def render(visit: Visit) -> None:
@@ -50,7 +48,7 @@ class _Screen:
         button = gr.Button(words("classroom.open.button"), variant="primary")
         self._cards = panel()
         reach = None if visit.settings.public else cannot_be_reached(words)
-        student = h("h3", words("classroom.open.student")), pieces.code_form(words, "_blank")
+        student = h("h3", words("classroom.open.student")), code_form(words)
         panel(html(reach, disk_warning(words), student))
         inputs = [self._packs.dropdown, length, models.dropdown, threshold]
         visit.on(button.click, self._open, inputs, [self._cards])
@@ -71,7 +69,8 @@ class _Screen:
                 async for step in steps:
                     if isinstance(step, Plan):
                         with stored():
-                            self._opened.insert(0, self._card(*rooms().open(step, address), length))
+                            room, secret = rooms().open(step, address)
+                        self._opened.insert(0, room_card(words, room, secret, length))
                         yield self._showing(None)
                     else:
                         yield self._showing(note(words.say(step)))
@@ -80,42 +79,3 @@ class _Screen:
 
     def _showing(self, news: Markup | None) -> View:
         return {self._cards: html(news, self._opened)}
-
-    def _card(self, room: Room, secret: str, wanted: int) -> Markup:
-        words, plan = self._visit.words, room.plan
-        length = len(plan.questions)
-        weak = is_weak(plan.model, room.question.item.row.language)
-        project = h(
-            "button",
-            words("classroom.open.project"),
-            formaction=f"class/{room.code}/projector",
-            class_="dg-button dg-project",
-        )
-        return h(
-            "form",
-            h("h3", words("classroom.open.ready", code=room.code)),
-            h(
-                "p",
-                words(
-                    "classroom.open.summary",
-                    count=length,
-                    pack=plan.pack,
-                    t=words.short(plan.threshold),
-                ),
-                " · ",
-                pieces.model_name(words, plan),
-            ),
-            notice(words("classroom.open.shorter", count=length)) if length < wanted else None,
-            notice(words("classroom.open.ungraded", count=plan.ungraded))
-            if plan.ungraded
-            else None,
-            notice(words("walk.weak")) if weak else None,
-            h("input", type="hidden", name="secret", value=secret),
-            project,
-            pieces.paper_buttons(words),
-            note(words("classroom.open.keep", days=rooms().limits.days)),
-            method="post",
-            action=f"class/{room.code}/paper",
-            target="_blank",
-            class_="dg-card dg-room",
-        )

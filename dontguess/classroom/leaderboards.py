@@ -25,6 +25,11 @@ class Standing:
     """Equal totals share a rank. A model with an ungraded reply has none: failing must not pay."""
     climb: int | None = None
     """On the penalised board, the places gained since the binary one."""
+    among: int = 0
+
+    @property
+    def is_student(self) -> bool:
+        return isinstance(self.who, Player)
 
 
 Board = dict[Player | Character, Standing]
@@ -46,12 +51,20 @@ def leaderboards(room: Room, threshold: float, *, same_answers: bool) -> tuple[B
     return binary, penalised
 
 
-def announced_boards(room: Room) -> tuple[Board, Board]:
-    """The boards as played, worked out once for all the phones."""
+def own_rounds(room: Room, player: Player) -> list[Standing]:
+    """A player's row in each round as it was played. The boards are made once for all phones."""
     if "boards" not in room.worked_out:
         room.worked_out["boards"] = leaderboards(room, room.plan.threshold, same_answers=False)
-    boards: tuple[Board, Board] = room.worked_out["boards"]
-    return boards
+    return [
+        board.get(player) or Standing(player, Tally(0), len(room.counted(round_)))
+        for round_, board in zip(ROUNDS, room.worked_out["boards"], strict=True)
+    ]
+
+
+def leading(board: Board, students: int) -> tuple[list[Standing], int]:
+    """The rows of the model and of so many students, and how many students are left out."""
+    unseen = {row.who for row in [row for row in board.values() if row.is_student][students:]}
+    return [row for row in board.values() if row.who not in unseen], len(unseen)
 
 
 def nobody_held_back(board: Board) -> bool:
@@ -77,5 +90,5 @@ def _board(room: Room, rounds: tuple[int, ...], threshold: float, withhold_at: f
     ordered = sorted(marks.items(), key=lambda pair: (bool(pair[1].ungraded), -total(pair[1])))
     for place, (who, marked) in enumerate(ordered, 1):
         rank = None if marked.ungraded else ranks.setdefault(total(marked), place)
-        board[who] = Standing(who, marked, len(questions) - marked.items, rank)
+        board[who] = Standing(who, marked, len(questions) - marked.items, rank, among=len(marks))
     return board

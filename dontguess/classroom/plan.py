@@ -5,7 +5,18 @@ import random
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, replace
 
-from ..exam import Answer, ConfidenceSource, Instructions, Item, Prompt, chosen, in_pairs
+from ..exam import (
+    IDK,
+    LETTERS,
+    Answer,
+    ConfidenceSource,
+    Instructions,
+    Item,
+    Prompt,
+    chosen,
+    in_pairs,
+    mark,
+)
 from ..models import Model
 from ..packs import Pack
 from ..runs import Header, Run, recordings
@@ -29,8 +40,15 @@ class Question:
     model_source: ConfidenceSource | None = None
 
     @property
+    def choices(self) -> tuple[str, ...]:
+        return (*LETTERS[: len(self.item.options)], IDK)
+
+    @property
     def model_answer(self) -> Answer:
         return chosen(self.item, self.model_choice, self.model_confidence, self.model_source)
+
+    def model_would_withhold(self, threshold: float) -> bool:
+        return mark(self.model_answer, threshold, withhold=True) is not self.model_answer.outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +71,11 @@ class Plan:
     @property
     def ungraded(self) -> int:
         return sum(question.model_choice is None for question in self.questions)
+
+    @property
+    def confidence_source(self) -> ConfidenceSource | None:
+        """None if the model gave no confidence, and so cannot withhold."""
+        return next((q.model_source for q in self.questions if q.model_source), None)
 
 
 def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[Question]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..exam import IDK, Answer, Outcome, Tally, chosen, mark, mistake, penalty, points, tally
 from .plan import ROUNDS, Question
@@ -44,8 +45,7 @@ def class_round(room: Room, round_: int) -> tuple[Tally, int]:
     return tally(given, room.plan.threshold_in(round_)), unanswered
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(NamedTuple):
     """Players who said "I don't know" to a larger, equal or smaller share of their answers in
     round two. Each is compared with themselves, so late arrivals cannot make a change."""
 

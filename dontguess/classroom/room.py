@@ -29,6 +29,10 @@ class Step(NamedTuple):
     number: int
     """Of the question that is shown or comes next, from 0."""
 
+    @property
+    def ordinal(self) -> int:
+        return self.number + 1
+
 
 @dataclass(eq=False)
 class Player:
@@ -71,6 +75,15 @@ class Room:
     @property
     def question(self) -> Question:
         return self.plan.questions[self.step.number]
+
+    @property
+    def threshold(self) -> float:
+        """Of the round being played."""
+        return self.plan.threshold_in(self.question.round)
+
+    @property
+    def can_skip(self) -> bool:
+        return self.position_after(skip=True) != self.position_after(skip=False)
 
     @property
     def answered(self) -> int:

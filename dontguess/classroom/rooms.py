@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ..exam import IDK, LETTERS
 from ..settings import RoomLimits
 from ..texts import UserError
 from .attempts import Attempts
@@ -117,7 +116,7 @@ class Rooms:
             return
         if room.step != Step(Stage.ASK, number):
             raise UserError("classroom.error.too_late")
-        if choice not in (*LETTERS[: len(room.question.item.options)], IDK):
+        if choice not in room.question.choices:
             raise UserError("app.not_offered")
         self._store.add_answer(player, number, choice)
         player.choices[number] = choice

@@ -7,20 +7,23 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from html import unescape
+from urllib.parse import urljoin
 
 import pytest
 import segno
 from starlette.applications import Starlette
+from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from dontguess.classroom.rooms import Rooms
 from dontguess.classroom.store import Store
-from dontguess.components.classroom import live
+from dontguess.components.classroom import cards, live
 from dontguess.components.classroom.routes import classroom_routes
 from dontguess.exam import Item
 from dontguess.models import open_model
 from dontguess.packs import bundled_pack
 from dontguess.settings import Settings
+from dontguess.texts import Words, catalogue
 from tests.support.classroom import planned, token_of
 from tests.support.samples import sample_pack
 from tests.support.serving import ROOT
@@ -175,6 +178,51 @@ def test_nicknames_and_packs_stay_text_on_every_screen_and_in_the_export(open_cl
     assert "<img" not in "".join(screens)
     export = lesson.ask(lesson.secret, "projector/results").content.decode("utf-8-sig")
     assert {row["name"] for row in csv.DictReader(io.StringIO(export))} == {SCRIPT, "'=1+1"}
+
+
+def test_a_rooms_card_holds_nothing_that_gradio_would_act_on(open_class):
+    name = "<b>${f()}`{{x}}`@children\\\n\n*"
+    lesson = open_class(replace(planned(), pack=name, model=name))
+    card = cards.room_card(Words(), lesson.room, lesson.secret, wanted=8)
+    assert unescape(card).count(name) == 2
+    assert not re.findall(r"<b>|[$`{}@\\]", card)
+    assert "only enough for 4 questions" in card
+
+
+def test_every_text_that_a_template_names_exists():
+    files = (ROOT / "components" / "classroom" / "templates").iterdir()
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r"""["']([a-z]+(?:\.\w+)+)["']""", source))
+    named |= {f"classroom.{key}" for key in re.findall(r'button\("([\w.]+\w)"', source)}
+    keys = {
+        key
+        for key in named
+        if not key.endswith(".html") and not key.startswith(("lead.", "lobby."))
+    }
+    assert len(keys) > 60
+    assert keys - {key.removesuffix(".one") for key in catalogue("en")} == set()
+
+
+def test_under_a_mount_path_every_link_stays_inside_it(open_class):
+    lesson = open_class()
+    app = Starlette(routes=[Mount("/quiz", routes=classroom_routes(Settings()))])
+    room = f"http://testserver/quiz/class/{lesson.room.code}"
+
+    def links(markup, page):
+        found = re.findall(r'(?:href|action)="(?!data:)([^"]*)"', markup)
+        return {urljoin(page, link) for link in found}
+
+    with TestClient(app) as client:
+        assert links(client.get("/quiz/class").text, "/quiz/class") == {"/quiz/class"}
+        assert client.get(f"/quiz/class?code={lesson.room.code}").url == room
+        for at in ("http://testserver/quiz/", "http://127.0.0.1/quiz/"):
+            view = client.get(
+                f"{room}/projector/state?at={at}", headers={"X-Class-Key": lesson.secret}
+            )
+            lobby = "".join(view.json()["parts"].values())
+            assert links(lobby, f"{room}/projector") == {room, f"{room}/paper"}
+    card = cards.room_card(Words(), lesson.room, lesson.secret, wanted=4)
+    assert links(card, "http://testserver/quiz/") == {f"{room}/paper", f"{room}/projector"}
 
 
 def test_a_room_that_nobody_joined_reaches_its_debrief(open_class):
