@@ -1,6 +1,8 @@
 """Rooms without a server: what is asked, who may do what, what is kept and how it is marked."""
 
+import json
 import random
+import re
 import socket
 import sqlite3
 from collections import Counter
@@ -19,6 +21,7 @@ from dontguess.classroom.leaderboards import Character, leaderboards, nobody_hel
 from dontguess.classroom.plan import Plan, Question, draw
 from dontguess.classroom.room import Stage
 from dontguess.classroom.rooms import Rooms
+from dontguess.classroom.store import plan_text
 from dontguess.exam import ConfidenceSource, lay_out
 from dontguess.models import Connection, open_model
 from dontguess.packs import bundled_pack
@@ -273,15 +276,35 @@ def test_the_disk_holds_no_secret_no_token_and_no_removed_player(hall, played):
     assert results.class_round(hall.reread(), 1)[0].graded == 5
 
 
-def test_a_version_1_database_carries_on(tmp_path):
+def holds(whole, part):
+    """Whether `whole` has all that `part` has. It may have fields that were added later."""
+    if isinstance(part, dict):
+        return all(holds(whole[name], value) for name, value in part.items())
+    if isinstance(part, list):
+        return all(holds(*pair) for pair in zip(whole, part, strict=True))
+    return whole == part
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_database_of_each_version_opens_whole_and_carries_on(tmp_path, version):
+    sample = Path(__file__).parents[1] / "samples" / f"classroom-v{version}.sql"
     with closing(sqlite3.connect(path := tmp_path / "old.sqlite3")) as db:
-        db.executescript((Path(__file__).parents[1] / "samples" / "classroom-v1.sql").read_text())
+        db.executescript(sample.read_text())
     rooms = Rooms(path, clock=lambda: 0)
     room = rooms.lead("BCDFG", HALL, "sample-secret")
     assert (room.step, room.revealed, room.plan.threshold) == ((Stage.ASK, 1), (0,), 0.75)
     assert room.question.item.row.question == "When does bus 1 leave?"
     assert room.question.twin.row.answer == "At nine"
-    assert room.question.model_choice == "A"
+    letters = [
+        (q.item.key, q.item.does_not_say, q.twin.does_not_say, q.model_choice)
+        for q in room.plan.questions
+    ]
+    assert ["".join(four) for four in letters] == ["ACBA", "AABA", "BACA", "BBBA"]
+    # Every word of the stored plan is kept. Version 1 calls `does_not_say` "silent".
+    stored = json.loads(
+        re.search(r"'(\{.*\})'", sample.read_text())[1].replace('"silent"', '"does_not_say"')
+    )
+    assert holds(json.loads(plan_text(room.plan)), stored)
     rooms.answer(room, token_of("Bo"), 1, "C")
     choices = {p.nickname: p.choices for p in room.players.values()}
     assert choices == {"Ada": {0: "A", 1: "IDK"}, "Bo": {1: "C"}}
