@@ -1,10 +1,7 @@
 """What stands before Gradio, which by itself serves far more than the page needs."""
 
 import re
-from pathlib import Path
-from typing import Any
 
-from gradio.utils import get_upload_folder
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -56,13 +53,3 @@ class Guard:
             await send(message)
 
         return await self._app(scope, counted, labelled)
-
-
-def names_foreign_file(value: Any) -> bool:
-    """Whether a value from the browser points at anything but an upload. Gradio would fetch it."""
-    if isinstance(value, dict):
-        uploads = Path(get_upload_folder()).resolve()
-        if "path" in value and not Path(str(value["path"])).resolve().is_relative_to(uploads):
-            return True
-        value = list(value.values())
-    return isinstance(value, list) and any(map(names_foreign_file, value))

@@ -1,68 +1,114 @@
-// What the page does for itself: keep the address in step, and tell the server when it closes.
-(() => {
-  const header = () => document.querySelector("#dg-header header[data-visit]");
-  const visit = () => `visit/${header().dataset.visit}`;
+// Runs once, as the script of a component: `trigger` raises its events, and the server answers in
+// `props.value`. It names the visit, keeps the address in step, and says that the page is open.
+const PING_MS = 30000;
+const HUB = "https://huggingface.co";
+let session, language, tab;
+let addresses = {};
 
-  document.addEventListener("click", ({ target }) => {
-    const address = new URL(location);
-    const tab = target.closest("#dg-tabs > .tab-wrapper [data-tab-id]");
-    if (tab) {
-      address.searchParams.set("tab", tab.dataset.tabId);
-      history.replaceState(null, "", address);
-    }
-    const language = target.closest("a[data-language]");
-    if (language) {
-      address.searchParams.set("lang", language.dataset.language);
-      address.searchParams.delete("pack");
-      language.href = address;
-    }
-    const shower = target.closest("[data-show]");
-    if (shower) window.dgShow(shower.dataset.show);
-    const opener = target.closest("[data-open-tab]");
-    if (opener) window.dgOpenTab(opener.dataset.openTab);
-  }, true);
+// The token opens the visitor's keys, so it is never put in an address.
+const token = () => {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const fresh = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  try {
+    return (sessionStorage.dontguess ??= fresh);
+  } catch {
+    // Another site's frame may be refused storage, but it keeps its name across a reload.
+    if (!/^dontguess:[0-9a-f]{32}$/.test(window.name)) window.name = `dontguess:${fresh}`;
+    return window.name.split(":")[1];
+  }
+};
 
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[data-copied]");
-    if (!link || !navigator.clipboard) return;
+// What stays in every address: the language if a link chose it, and Gradio's own `__theme`.
+const query = (named) => {
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("_"));
+  const lang = new URLSearchParams(location.search).has("lang") ? { lang: language } : {};
+  return `?${new URLSearchParams({ tab, ...lang, ...named, ...Object.fromEntries(kept) })}`;
+};
+
+// The state marks an entry of the history as the page's own, unlike a link that was followed.
+const writeAddress = (method) => {
+  const queryString = query(addresses[tab]);
+  if (method === "replaceState" && history.state?.tab && queryString === location.search) return;
+  history[method]({ tab }, "", queryString);
+  if (parent !== window) parent.postMessage({ queryString }, HUB);
+};
+
+const show = (name) => {
+  tab = name;
+  document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
+  trigger(`show_${name}`);
+};
+
+const end = () => document.querySelector("#dg-header dialog")?.showModal();
+
+watch("value", () => {
+  const news = props.value;
+  if (news.ended) return end();
+  if (news.session) {
+    ({ session, language } = news);
+    document.documentElement.lang = language;
+    return show(news.tab);
+  }
+  addresses = { ...news.addresses };
+  if (tab in addresses) writeAddress("replaceState");
+  for (const name of news.follow) trigger(`follow_${name}`);
+});
+
+addEventListener("popstate", ({ state }) => {
+  if (state?.tab) show(state.tab);
+});
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const chosen = target.closest("#dg-tabs > .tab-wrapper [data-tab-id]")?.dataset.tabId;
+  if (chosen && chosen !== tab) {
+    tab = chosen;
+    writeAddress("pushState");
+    trigger(`show_${tab}`);
+  }
+  const lang = target.closest("a[data-language]")?.dataset.language;
+  if (lang) {
+    event.preventDefault();
+    location.replace(query({ lang }));
+  }
+  const shower = target.closest("[data-show]");
+  if (shower) window.dgShow(shower.dataset.show);
+  const opener = target.closest("[data-open-tab]");
+  if (opener) window.dgOpenTab(opener.dataset.openTab);
+  const link = target.closest("a[data-copied]");
+  if (link && navigator.clipboard) {
     event.preventDefault();
     navigator.clipboard.writeText(link.href).then(
       () => { link.textContent = link.dataset.copied; },
       () => open(link.href),
     );
-  });
+  }
+}, true);
 
-  // After a step: bring its result into view, and keep the keyboard's place if its button went.
-  window.dgShow = (shown, focused) => setTimeout(() => {
-    const element = shown && document.querySelector(shown);
-    const top = element?.getBoundingClientRect().top;
-    if (top < 0 || top > innerHeight / 2) element.scrollIntoView({ behavior: "smooth" });
-    if (document.activeElement === document.body) {
-      document.querySelector(focused)?.focus({ preventScroll: true });
-    }
-  }, 100);
+// After a step: bring its result into view, and keep the keyboard's place if its button went.
+window.dgShow = (shown, focused) => setTimeout(() => {
+  const found = shown && document.querySelector(shown);
+  const top = found?.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight / 2) found.scrollIntoView({ behavior: "smooth" });
+  if (document.activeElement === document.body) {
+    document.querySelector(focused)?.focus({ preventScroll: true });
+  }
+}, 100);
 
-  window.dgOpenTab = (name) => {
-    document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
-    scrollTo(0, 0);
-  };
+window.dgOpenTab = (name) => {
+  document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
+  scrollTo(0, 0);
+};
 
-  // An idle visit is forgotten, and so is every visit when the server restarts.
-  let checked = Date.now();
-  const check = async () => {
-    if (!header() || Date.now() - checked < 20000) return;
-    checked = Date.now();
-    const response = await fetch(visit()).catch(() => null);
-    if (response?.status === 410) header().querySelector("dialog").showModal();
-  };
-  for (const name of ["pointerdown", "keydown", "focus"]) addEventListener(name, check);
-  addEventListener("pagehide", () => header() && navigator.sendBeacon(visit()));
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+const ping = async () => {
+  if (!session) return;
+  const response = await fetch("visit/here", { method: "POST", body: session }).catch(() => null);
+  if (response?.status === 410) end();
+  if (response?.status === 205) show(tab);
+};
+setInterval(ping, PING_MS);
+document.addEventListener("visibilitychange", () => document.hidden || ping());
+addEventListener("pagehide", () => session && navigator.sendBeacon("visit/gone", session));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-  const greeted = new MutationObserver(() => {
-    if (!header()) return;
-    document.documentElement.lang = header().lang;
-    greeted.disconnect();
-  });
-  greeted.observe(document.documentElement, { childList: true, subtree: true, attributes: true });
-})();
+trigger("greet", { token: token(), query: location.search.slice(1), followed: !history.state?.tab });

@@ -3,71 +3,77 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from fastapi import FastAPI
 from starlette.middleware import Middleware
 
-from dontguess.settings import Settings
-from dontguess.texts import Words
+from dontguess.settings import MAX_EVENTS_AT_ONCE, Settings
 
-from .assets import asset_route
 from .classroom.routes import classroom_routes
-from .guard import Guard, names_foreign_file
+from .guard import Guard
+from .internals import StatelessBlocks, asset_route
 from .theme import theme
 from .visits import Visits
 
 _HERE = Path(__file__).parent
+_SWEEP_SECONDS = 10
 
 
-class App(gr.Blocks):
-    """Blocks that learn at launch, however they are launched, whether strangers can reach them."""
+class App(StatelessBlocks):
+    """Blocks that learn, when they are launched or mounted, whether strangers can reach them."""
 
     def __init__(self) -> None:
         super().__init__(title="dontguess", analytics_enabled=False, delete_cache=(300, 300))
-        self.space_id = None  # Or Gradio's page fetches fonts and the Space's details from outside.
-        self.settings = Settings(public=True)
-        self.visits = Visits(self._forget_session)
-
-    def _forget_session(self, session: str) -> None:
-        with self.state_holder.lock:
-            self.state_holder.session_data.pop(session, None)
-            self.state_holder.time_last_used.pop(session, None)
-
-    async def preprocess_data(
-        self, block_fn: Any, inputs: list[Any], *rest: Any, **named: Any
-    ) -> Any:
-        if names_foreign_file(inputs):
-            raise gr.Error(Words()("app.not_offered"), print_exception=False)
-        return await super().preprocess_data(block_fn, inputs, *rest, **named)
-
-    @asynccontextmanager
-    async def _lifespan(self, _: object) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(self.visits.sweep())
-        yield
-        sweeper.cancel()
+        self.visits = Visits()
+        self.max_threads = MAX_EVENTS_AT_ONCE
+        self.queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
 
     def launch(self, **given: Any) -> Any:  # type: ignore[override]
         host = given.get("server_name") or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
         shared = given.get("share") or os.environ.get("GRADIO_SHARE", "").lower() == "true"
-        self.settings = Settings.for_host("0.0.0.0" if shared else host)
-        self.queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
-        routes = [asset_route(), *self.visits.routes(), *classroom_routes(self.settings)]
         # A shared link's page is served from Gradio's own site.
-        guard = Middleware(Guard, self.settings, self_contained=not shared)
-        options: dict[str, Any] = {
+        options = self._options("0.0.0.0" if shared else host, self_contained=not shared)
+        return super().launch(**options | {"max_threads": MAX_EVENTS_AT_ONCE} | given)
+
+    def mount(self, app: FastAPI, path: str, host: str, **given: Any) -> FastAPI:
+        options = self._options(host, self_contained=True) | {"show_error": False}
+        return gr.mount_gradio_app(app, self, path, **options | given)
+
+    def sweep(self) -> None:
+        self.visits.sweep()
+        self.forget_all_but(self.visits.pages)
+
+    def _options(self, host: str, *, self_contained: bool) -> dict[str, Any]:
+        self.visits.settings = settings = Settings.for_host(host)
+        routes = [asset_route(), *self.visits.routes(), *classroom_routes(settings)]
+        guard = Middleware(Guard, settings, self_contained=self_contained)
+        return {
             "theme": theme(),
             "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/tab.css"))],
-            "head": f"<script>{(_HERE / 'page.js').read_text(encoding='utf-8')}</script>",
             "footer_links": [],
-            "max_threads": 256,
-            "max_file_size": f"{self.settings.limits.megabytes}mb",
+            "max_file_size": f"{settings.limits.megabytes}mb",
             "run_history": False,
             "ssr_mode": False,
             "mcp_server": False,
             "enable_monitoring": False,
             "app_kwargs": {"routes": routes, "middleware": [guard], "lifespan": self._lifespan},
         }
-        return super().launch(**options | given)
+
+    @asynccontextmanager
+    async def _lifespan(self, server: FastAPI) -> AsyncIterator[None]:
+        self.keep_no_sessions(server)
+        # Python's own pool has six threads on two cores, which six slow downloads would fill.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_EVENTS_AT_ONCE))
+        sweeper = asyncio.create_task(self._keep_sweeping())
+        yield
+        sweeper.cancel()
+
+    async def _keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            self.sweep()

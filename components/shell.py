@@ -1,20 +1,21 @@
-"""The frame around the tabs.
+"""The frame around the tabs: the header, and the greeting that joins a page to its visit."""
 
-A tab is imported and built when a visitor first opens it, by its `render(visit)`. So it costs
-nothing at start-up, is built in the visitor's language, and can keep that visitor's state in
-ordinary Python objects that no other visitor's handlers can reach.
-"""
-
+import time
+from collections.abc import Mapping
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from urllib.parse import parse_qsl
 
 import gradio as gr
 
 from dontguess.texts import LANGUAGES, Words
 
+from .internals import Updates, encode
 from .markup import h
 from .server import App
-from .visit import BUILDING, QUIET, Trigger, Visit
+from .tabs import Tab, View
+from .visit import Visit
+from .wiring import QUIET, Wiring
 
 TABS = ("walkthrough", "compare", "probe", "learn", "classroom")
 
@@ -22,53 +23,65 @@ TABS = ("walkthrough", "compare", "probe", "learn", "classroom")
 def build() -> App:
     app = App()
     with app:
-        header = gr.HTML(_header(Words()), elem_id="dg-header", js_on_load=None)
-        tabs: dict[str, gr.Tab] = {}
-        opened = {name: gr.State(False) for name in TABS[1:]}
-        with gr.Tabs(elem_id="dg-tabs", overflow_behavior="wrap") as bar:
+        header = gr.HTML(elem_id="dg-header", js_on_load=None)
+        script = gr.HTML(html_template="", js_on_load=_script(), elem_id="dg-script")
+        labels = {}
+        with gr.Tabs(elem_id="dg-tabs", overflow_behavior="wrap"):
             for name in TABS:
-                with gr.Tab(Words()(f"app.tab.{name}"), id=name, elem_id=name) as tabs[name]:
-                    # A state changes only once, where a tab is selected again and again.
-                    first = opened[name].change if name in opened else app.load
-                    _render_on(first, name, app, tabs[name])
-        for name, state in opened.items():
-            tabs[name].select(lambda: True, None, state, **QUIET)
+                # The body stays hidden until it is painted in the visitor's language.
+                with gr.Tab(name, id=name, elem_id=name) as labels[name]:
+                    with gr.Column(visible=False, min_width=0) as body:
+                        tab = _tab(name)
+                    Wiring(tab, body, script, app.visits)
 
-        def greet(request: gr.Request) -> dict[Any, Any]:
-            visit = _visit(app, request)
-            view: dict[Any, Any] = {header: _header(visit.words, visit.token)}
-            view |= {tab: gr.Tab(visit.words(f"app.tab.{name}")) for name, tab in tabs.items()}
-            if (linked := visit.link.get("tab")) in opened:
-                view |= {bar: gr.Tabs(selected=linked), opened[linked]: True}
-            return view
+        async def greet(request: gr.Request, event: gr.EventData) -> Updates:
+            session = str(request.session_hash)
+            page = app.visits.open_page(session, str(getattr(event, "token", "")), request)
+            if not page:
+                return {}
+            link = dict(parse_qsl(str(getattr(event, "query", ""))))
+            first = _enter(page.visit, link, followed=bool(getattr(event, "followed", True)))
+            words = page.visit.words
+            view: View = {tab: gr.update(label=words(f"app.tab.{n}")) for n, tab in labels.items()}
+            greeting = {"session": session, "tab": first, "language": words.language}
+            return encode(view | {header: _header(words), script: greeting})
 
-        app.load(greet, None, [header, bar, *tabs.values(), *opened.values()], **QUIET)
+        script.greet(greet, None, [header, script, *labels.values()], queue=False, **QUIET)
     return app
 
 
-def _render_on(trigger: Trigger, name: str, app: App, tab: gr.Tab) -> None:
-    def render(request: gr.Request) -> None:
-        BUILDING.set(tab)
-        import_module(f".{name}.tab", __package__).render(_visit(app, request))
-
-    # One at a time: Gradio reads a session's handlers while a second render would be adding some.
-    alone: dict[str, Any] = {"concurrency_id": "render", "concurrency_limit": 1}
-    gr.render([], [trigger], show_progress="hidden", **alone)(render)
+def _tab(name: str) -> Tab:
+    kind = f"{name.title()}Tab"
+    if f"class {kind}(" not in (Path(__file__).parent / name / "tab.py").read_text("utf-8"):
+        return type(kind, (Tab,), {"paint": lambda self, visit: {}})()  # type: ignore[no-any-return]
+    tab: Tab = getattr(import_module(f".{name}.tab", __package__), kind)()
+    return tab
 
 
-def _visit(app: App, request: gr.Request) -> Visit:
-    newcomer = Visit(Words(_language(request)), app.settings, request)
-    return app.visits.by_session.setdefault(str(request.session_hash), newcomer)
+def _script() -> str:
+    # Gradio lets a script raise only the events that it names in quotes.
+    events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow")]
+    return f"// {events}\n" + Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 
 
-def _language(request: gr.Request) -> str:
-    """The link's language, or else the first of the browser's that the app speaks."""
-    browser = dict(request.headers).get("accept-language", "").split(",")
-    wishes = [dict(request.query_params).get("lang", ""), *browser]
-    return next((code for wish in wishes if (code := wish.strip()[:2].lower()) in LANGUAGES), "en")
+def _enter(visit: Visit, link: Mapping[str, str], *, followed: bool) -> str:
+    """Hand a page's address to its visit, and say which tab to show.
+
+    A link that was `followed` wins in what it names. After a reload or Back the visit wins.
+    """
+    is_new, visit.last_active = not visit.tab, time.monotonic()
+    # Names such as `__theme` are Gradio's and the Hub's.
+    named = {name: value for name, value in link.items() if name != "lang" and name[:1] != "_"}
+    first = named.get("tab") or ("" if named else visit.tab)
+    visit.tab = first if first in TABS else TABS[0]
+    if is_new or followed:
+        visit.links |= dict.fromkeys(TABS if is_new else [visit.tab], named)
+        if (language := link.get("lang", "")[:2].lower()) in LANGUAGES:
+            visit.words = Words(language)
+    return visit.tab
 
 
-def _header(words: Words, token: str | None = None) -> str:
+def _header(words: Words) -> str:
     switch = (
         h("a", code.upper(), href=f"?lang={code}", data_language=code, lang=code)
         if code != words.language
@@ -76,12 +89,4 @@ def _header(words: Words, token: str | None = None) -> str:
         for code in LANGUAGES
     )
     ended = h("dialog", h("p", words("app.expired")), h("a", words("app.reload"), href=""))
-    return h(
-        "header",
-        h("h1", "dontguess"),
-        h("p", words("app.tagline")),
-        h("nav", switch),
-        ended,
-        data_visit=token,
-        lang=words.language,
-    )
+    return h("header", h("h1", "dontguess"), h("p", words("app.tagline")), h("nav", switch), ended)

@@ -1,72 +1,55 @@
-"""One visitor's stay: their language, keys and packs, and how their tabs' events are wired."""
+"""One visitor's stay, which outlasts a reload: their language, keys, packs, runs and activities."""
 
-import asyncio
-import inspect
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import aclosing, contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
-
-import gradio as gr
-from gradio.blocks import Block
-from gradio.events import Dependency
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from dontguess.models import Model
 from dontguess.models.access import Access
 from dontguess.packs import Pack
+from dontguess.runs.jobs import Job
+from dontguess.runs.store import RunStore
 from dontguess.settings import Settings
 from dontguess.texts import UserError, Words
 
-from .markup import html
-from .origin import is_relayed, network_of
-
-Trigger = Callable[..., Dependency]
-View = dict[Block, Any]
-"""What a handler returns: new values or updates, for just the components that change."""
-# Without `show_progress_on`, the browser copies the state of every output on every event.
-QUIET: dict[str, Any] = {
-    "api_visibility": "private",
-    "show_progress": "hidden",
-    "show_progress_on": [],
-}
-BUILDING: ContextVar[gr.Tab] = ContextVar("the tab being built")
+T = TypeVar("T")
 
 
-@dataclass(eq=False)
 class Visit:
-    words: Words
-    settings: Settings
-    request: gr.Request
-    """The request that opened the page."""
-    packs: dict[str, Pack] = field(default_factory=dict)
-    """Packs that this visitor uploaded or drafted, by name, the newest last."""
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
-    last_seen: float = field(default_factory=time.monotonic)
-    downloads: dict[str, Callable[[], bytes]] = field(default_factory=dict)
-    access: Access = field(init=False, repr=False)
+    def __init__(self, words: Words, settings: Settings, network: str = "") -> None:
+        self.words, self.settings = words, settings
+        self.access = Access(settings, network)
+        self.keys_lapsed = False
+        """Whether keys were forgotten for the visitor's absence, and none has been given since."""
+        self.packs: dict[str, Pack] = {}
+        """Packs that this visitor uploaded or drafted, by name, the newest last."""
+        self.runs = RunStore(settings.limits)
+        self.values: dict[Any, Any] = {}
+        """What each remembered control holds."""
+        self.tab = ""
+        """The tab last shown."""
+        self.links: dict[str, Mapping[str, str]] = {}
+        """The query of a followed link, for each tab that has yet to read it."""
+        self.jobs: dict[str, list[Job[Any]]] = {}
+        """Each tab's work, until a page has shown how it ended."""
+        self.downloads: dict[str, Callable[[], bytes]] = {}
+        self.download_id = secrets.token_urlsafe(24)
+        self.last_active = self.last_heard = time.monotonic()
+        """When the visitor last did something, and when any of their pages last gave a sign."""
+        self._states: dict[Callable[..., Any], Any] = {}
 
-    def __post_init__(self) -> None:
-        headers = dict(self.request.headers)
-        if is_relayed(headers):
-            self.settings = replace(self.settings, public=True)
-        self.access = Access(self.settings, network_of(self.request.client.host, headers))
+    def state(self, make: Callable[["Visit"], T]) -> T:
+        """An activity's state, made by `make(visit)` when it is first asked for."""
+        if make not in self._states:
+            self._states.setdefault(make, make(self))  # Another thread may have been quicker.
+        kept: T = self._states[make]
+        return kept
 
-    @property
-    def tab_changed(self) -> Trigger:
-        """Fires when the visitor comes back to the tab being built.
-
-        Tabs cannot share an event: each render replaces the listeners that others gave it.
-        """
-        return BUILDING.get().select
-
-    @property
-    def link(self) -> Mapping[str, str]:
-        """The query of the address that was opened. Anyone can write one: check every value."""
-        return dict(self.request.query_params)
+    def value(self, control: Any) -> Any:
+        """What a remembered control holds. It came from the browser: check it."""
+        return self.values.get(control, control.value)
 
     def open_model(self, name: str, language: str) -> Model:
         """A model that this visitor may use, or a `UserError` that says why not."""
@@ -82,70 +65,23 @@ class Visit:
     def offer(self, filename: str, make: Callable[[], bytes]) -> str:
         """An address at which this visitor can download what `make` returns. No file is kept."""
         self.downloads[filename] = make
-        return f"visit/{self.token}/{filename}"
+        return f"visit/{self.download_id}/{filename}"
 
-    def on(
-        self,
-        triggers: Trigger | Sequence[Trigger],
-        handler: Callable[..., Any],
-        inputs: Sequence[Any] = (),
-        outputs: Sequence[Any] = (),
-        **options: Any,
-    ) -> Dependency:
-        """Wire a handler, which returns or yields a `View` (None changes nothing).
-
-        A plain function runs in a thread; a coroutine or async generator on the event loop. It
-        gets the inputs' values, then the event's data if it has a parameter named `event`. A
-        `UserError` is shown as a sentence. `options` are those of `gr.on`.
-        """
-        wants_event = "event" in inspect.signature(handler).parameters
-
-        def bound(event: gr.EventData, values: Sequence[Any]) -> Callable[[], Any]:
-            return lambda: handler(*values, **({"event": event} if wants_event else {}))
-
-        async def once(event: gr.EventData, *values: Any) -> Any:
-            call = bound(event, values)
-            with self._handling():
-                is_async = inspect.iscoroutinefunction(handler)
-                return self._shown(await (call() if is_async else asyncio.to_thread(call)))
-            return gr.skip()
-
-        async def stream(event: gr.EventData, *values: Any) -> AsyncIterator[Any]:
-            # Gradio streams each step as edits, which the browser makes in place to the last one.
-            # A table or chart that it has yet to draw would be emptied by a step that leaves it
-            # out, so those are wrapped, and no empty step follows the last.
-            silent = True
-            with self._handling():
-                async with aclosing(bound(event, values)()) as views:
-                    async for view in views:
-                        silent = False
-                        yield self._shown({c: _wrapped(c, v) for c, v in (view or {}).items()})
-            if silent:
-                yield gr.skip()
-
-        listen = partial(gr.on, list(triggers)) if isinstance(triggers, Sequence) else triggers
-        wired: Dependency = listen(
-            stream if inspect.isasyncgenfunction(handler) else once,
-            list(inputs),
-            list(outputs),
-            # Gradio would otherwise keep a queue for every handler of every visitor, for ever.
-            concurrency_id="visits",
-            **QUIET | options,
-        )
-        return wired
-
-    def _shown(self, view: View | None) -> Any:
-        self.last_seen = time.monotonic()
-        return view or gr.skip()
-
-    @contextmanager
-    def _handling(self) -> Iterator[None]:
-        try:
-            yield
-        except UserError as error:
-            gr.Warning(html(self.words.say(error.message)), title=self.words("app.warning"))
+    def stop_work(self) -> None:
+        for jobs in self.jobs.values():
+            for job in jobs:
+                job.stop()
 
 
-def _wrapped(component: Block, value: Any) -> Any:
-    bare = isinstance(component, gr.Dataframe | gr.Plot) and not isinstance(value, dict)
-    return gr.update(value=value) if bare else value
+@dataclass(eq=False)
+class Page:
+    """One loading of the page in a browser. A visit has several when a tab is duplicated."""
+
+    visit: Visit
+    addresses: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The query that leads back to each tab that this page has painted."""
+    following: set[str] = field(default_factory=set)
+    """The tabs whose work is being streamed to this page."""
+    is_open: bool = True
+    is_stale: bool = False
+    """Whether it shows keys that have since been forgotten."""

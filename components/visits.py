@@ -1,64 +1,124 @@
-"""All the visits under way, and their end: when the page is closed, or after a long silence."""
+"""All the visits under way: how a page finds its own, and how each ends."""
 
-import asyncio
+import re
 import time
-from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from .visit import Visit
+from dontguess.settings import ABSENCE_SECONDS, Settings
+from dontguess.texts import LANGUAGES, Words
 
-_SWEEP_SECONDS = 30
+from .origin import is_relayed, network_of
+from .visit import Page, Visit
+
+_TOKEN = re.compile("[0-9a-f]{32}")
+_NO_STORE = {"Cache-Control": "no-store"}
 
 
 class Visits:
-    def __init__(self, forget_session: Callable[[str], None]) -> None:
-        self.by_session: dict[str, Visit] = {}
-        self._forget_session = forget_session
+    """A `request` is Starlette's, or Gradio's wrapper around one."""
 
-    def end(self, visit: Visit) -> None:
-        """Drop the visit and Gradio's session, whose handlers hold everything else."""
-        session = str(visit.request.session_hash)
-        visit.access.links.clear()
-        self.by_session.pop(session, None)
-        self._forget_session(session)
+    def __init__(self) -> None:
+        self.settings = Settings(public=True)
+        self.by_token: dict[tuple[str, bool], Visit] = {}
+        """By the browser's token and whether the visit is public, so that neither kind of visit
+        can be resumed by the other kind of request."""
+        self.pages: dict[str, Page] = {}
+        """By Gradio's session."""
 
-    def end_idle(self) -> None:
-        for visit in list(self.by_session.values()):
-            if time.monotonic() - visit.last_seen > visit.settings.idle_minutes * 60:
-                self.end(visit)
+    def open_page(self, session: str, token: str, request: Any) -> Page | None:
+        """Join a page to the visit that its token names, or to a new one."""
+        if not _TOKEN.fullmatch(token) or session in self.pages:
+            return None
+        headers, public = dict(request.headers), self._is_public(request)
+        if (token, public) not in self.by_token:
+            settings = replace(self.settings, public=public)
+            network = network_of(request.client.host, headers)
+            words = Words(_preferred_language(headers.get("accept-language", "")))
+            self.by_token[token, public] = Visit(words, settings, network)
+        self.pages[session] = Page(self.by_token[token, public])
+        return self.page(session, request)
 
-    async def sweep(self) -> None:
-        while True:
-            await asyncio.sleep(_SWEEP_SECONDS)
-            self.end_idle()
+    def page(self, session: str, request: Any) -> Page | None:
+        """The page that a request comes from, unless its visit has ended."""
+        page = self.pages.get(session)
+        if not page or page.visit.settings.public != self._is_public(request):
+            return None
+        page.visit.last_heard = time.monotonic()
+        return page
+
+    def sweep(self) -> None:
+        """Forget the keys of those who are absent, and the visits that are closed or idle."""
+        now, attended = time.monotonic(), {page.visit for page in self.pages.values()}
+        for token, visit in list(self.by_token.items()):
+            absent = now - visit.last_heard > ABSENCE_SECONDS
+            idle = now - visit.last_active > visit.settings.idle_minutes * 60
+            if idle or (absent and visit not in attended):
+                del self.by_token[token]
+                self._forget_keys(visit)
+                for session in self._sessions_of(visit):
+                    self._close(session)
+            elif absent and visit.access.links:
+                self._forget_keys(visit)
 
     def routes(self) -> list[Route]:
         return [
-            Route("/visit/{token}", self._check_or_end, methods=["GET", "POST"]),
-            Route("/visit/{token}/{filename}", self._download),
+            Route("/visit/here", self._here, methods=["POST"]),
+            Route("/visit/gone", self._gone, methods=["POST"]),
+            Route("/visit/{id}/{filename}", self._download),
         ]
 
-    def _find(self, request: Request) -> Visit | None:
-        token = request.path_params["token"]
-        return next((v for v in list(self.by_session.values()) if v.token == token), None)
+    def _is_public(self, request: Any) -> bool:
+        return self.settings.public or is_relayed(dict(request.headers))
 
-    async def _check_or_end(self, request: Request) -> Response:
-        visit = self._find(request)
-        if visit and request.method == "POST":
-            self.end(visit)
-        return Response(status_code=204 if visit else 410, headers={"Cache-Control": "no-store"})
+    def _sessions_of(self, visit: Visit) -> list[str]:
+        return [session for session, page in self.pages.items() if page.visit is visit]
+
+    def _forget_keys(self, visit: Visit) -> None:
+        visit.stop_work()  # A model at work holds its key.
+        visit.access.links.clear()
+        visit.keys_lapsed = True
+        for session in self._sessions_of(visit):
+            self.pages[session].is_stale = True
+
+    def _close(self, session: str) -> None:
+        self.pages.pop(session).is_open = False
+
+    async def _here(self, request: Request) -> Response:
+        """A page's sign of life. 410 tells it that its visit has ended, and 205 to paint again."""
+        page = self.page((await request.body()).decode(errors="replace"), request)
+        if not page:
+            return Response(status_code=410)
+        was_stale, page.is_stale = page.is_stale, False
+        return Response(status_code=205 if was_stale else 204)
+
+    async def _gone(self, request: Request) -> Response:
+        session = (await request.body()).decode(errors="replace")
+        if self.page(session, request):
+            self._close(session)
+        return Response(status_code=204)
 
     def _download(self, request: Request) -> Response:
-        visit, filename = self._find(request), request.path_params["filename"]
+        wanted = (request.path_params["id"], self._is_public(request))
+        visits = list(self.by_token.values())
+        visit = next((v for v in visits if (v.download_id, v.settings.public) == wanted), None)
+        filename = request.path_params["filename"]
         if not visit or filename not in visit.downloads:
-            return Response(status_code=410)
+            return Response(status_code=410, headers=_NO_STORE)
         disposition = f"attachment; filename*=UTF-8''{quote(filename)}"
         return Response(
             visit.downloads[filename](),
             media_type="application/octet-stream",
-            headers={"Content-Disposition": disposition, "Cache-Control": "no-store"},
+            headers=_NO_STORE | {"Content-Disposition": disposition},
         )
+
+
+def _preferred_language(accepted: str) -> str:
+    """The first of the browser's languages that the app speaks."""
+    codes = (wish.strip()[:2].lower() for wish in accepted.split(","))
+    return next((code for code in codes if code in LANGUAGES), "en")

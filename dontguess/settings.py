@@ -34,6 +34,8 @@ MAX_WORD_LETTERS = 60
 
 # The page.
 MAX_REQUEST_BYTES = 4_000_000
+MAX_EVENTS_AT_ONCE = 1_000
+ABSENCE_SECONDS = 120  # Without a sign from any page, after which keys and closed visits go.
 MAX_UPLOADED_PACKS = 5
 MAX_NICKNAME = 24
 

@@ -2,14 +2,13 @@
 
 from datetime import date, timedelta
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import SHARES, filled_squares
 from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, Person, run_trial, singleton_bound
 
 from ..markup import h, html
-from .drawing import grouped, provenance, slider
+from .drawing import grouped, provenance
 from .lesson import Prediction
 
 SIZES = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000)
@@ -20,6 +19,7 @@ _NEW_YEAR = date(2001, 1, 1)  # Of any year with 365 days.
 
 class Birthdays(Prediction):
     name = "birthdays"
+    sliders = ("size", "skew")
     size: float = SIZES.index(_ASKED_SIZE)
     skew = _ASKED_SKEW
 
@@ -40,13 +40,6 @@ class Birthdays(Prediction):
             "once": self._share(trial.singleton_rate),
             "error": self._share(trial.error),
             "bound": words.number(singleton_bound(trial.singleton_rate, _ASKED_SIZE)),
-        }
-
-    def sliders(self) -> dict[str, gr.Slider]:
-        last = len(SIZES) - 1
-        return {
-            "size": slider(self.say("size"), last, self.size, style="learn-unnumbered"),
-            "skew": slider(self.say("skew"), 1.5, self.skew, 0.1),
         }
 
     def picture(self) -> Markup:

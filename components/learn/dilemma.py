@@ -1,6 +1,5 @@
 """Lesson 1: sit an exam that nobody could know, beside a model that abstains and a guesser."""
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import SHARES
@@ -17,7 +16,7 @@ from dontguess.lessons.dilemma import (
 )
 
 from ..markup import h, html, note, table
-from ..widgets.basic import price, threshold_slider
+from ..widgets.basic import price
 from ..widgets.marks import SIGNS
 from .drawing import headline, legend, provenance, rule
 from .lesson import Lesson
@@ -26,26 +25,27 @@ from .sources import cite, published
 
 class Dilemma(Lesson):
     name = "dilemma"
+    sliders = ("threshold",)
     threshold = 0.0
     seed = 1
     chosen: tuple[Choice, ...] = ()
 
-    def sliders(self) -> dict[str, gr.Slider]:
-        return {"threshold": threshold_slider(self.words, self.threshold)}
+    @property
+    def answered(self) -> bool:
+        return len(self.chosen) == QUESTIONS
 
     def _picks(self) -> dict[str, Choice]:
         """Each names its question, so that a second click on an old button answers nothing."""
         return {f"{len(self.chosen)}-{choice}": choice for choice in (*range(OPTIONS), None)}
 
-    def move(self, pick: str) -> bool:
-        if len(self.chosen) < QUESTIONS and pick in self._picks():
+    def move(self, pick: str) -> None:
+        if not self.answered and pick in self._picks():
             self.chosen = (*self.chosen, self._picks()[pick])
         elif pick == "again":
             self.chosen, self.seed = (), self.seed + 1
-        return len(self.chosen) == QUESTIONS
 
     def question(self) -> Markup:
-        if len(self.chosen) == QUESTIONS:
+        if self.answered:
             again = h("button", self.say("again"), data_pick="again", class_="learn-link")
             return h("p", h("b", self.say("done")), " ", self.say("task"), " ", again)
         number = len(self.chosen) + 1

@@ -3,7 +3,6 @@ its position in the markup glides when its style changes."""
 
 from collections.abc import Callable, Iterable, Mapping
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import Frame, Point
@@ -16,11 +15,6 @@ from ..widgets.marks import SIGNS
 
 GRADED = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
 _ROOM_FOR_LABEL = 14
-
-
-def slider(label: str, high: float, value: float, step: float = 1, style: str = "") -> gr.Slider:
-    classes = ["dg-threshold", *style.split()]
-    return gr.Slider(0, high, value, step=step, label=label, interactive=True, elem_classes=classes)
 
 
 def grouped(words: Words, number: int) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.exam import DEFAULT_THRESHOLD
@@ -10,7 +9,7 @@ from dontguess.lessons.helps import QUESTIONS, counting_letters, with_search
 from dontguess.lessons.leaderboards import Result, Standing, standings
 
 from ..markup import Content, folded, h, html, table
-from .drawing import answers_bar, grouped, headline, legend, provenance, slider
+from .drawing import answers_bar, grouped, headline, legend, provenance
 from .lesson import Prediction
 
 _ASKED = 0.7
@@ -19,6 +18,7 @@ _TOKENS = ("D", "EEP", "SEE", "K")
 
 class Helps(Prediction):
     name = "helps"
+    sliders = ("hit_rate",)
     hit_rate = _ASKED
 
     def choices(self) -> list[str]:
@@ -29,9 +29,6 @@ class Helps(Prediction):
 
     def figures(self) -> dict[str, str]:
         return {"hits": self.words.percent(_ASKED)}
-
-    def sliders(self) -> dict[str, gr.Slider]:
-        return {"hit_rate": slider(self.say("hit_rate"), 1, self.hit_rate, 0.05)}
 
     def picture(self) -> Markup:
         words, facts = self.words, with_search(self.hit_rate)

@@ -1,13 +1,12 @@
 """Lesson 5: one model's errors as a judge and as a generator, while it trains."""
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
 from dontguess.lessons.judging import READ, RESIDENTS, Errors, both_towns
 
 from ..markup import Content, folded, h, html
-from .drawing import Plot, grouped, provenance, slider
+from .drawing import Plot, grouped, provenance
 from .lesson import Prediction
 
 _RATIOS = {"half": 0.5, "same": 1, "double": 2}
@@ -24,6 +23,7 @@ def _name_side(town: str, errors: Errors) -> str:
 
 class Judging(Prediction):
     name = "judging"
+    sliders = ("stop",)
     stop: float = len(STOPS) - 1
 
     def choices(self) -> list[str]:
@@ -46,10 +46,6 @@ class Judging(Prediction):
     @property
     def _step(self) -> int:
         return STOPS[int(self.stop)]
-
-    def sliders(self) -> dict[str, gr.Slider]:
-        last = len(STOPS) - 1
-        return {"stop": slider(self.say("training"), last, self.stop, style="learn-unnumbered")}
 
     def picture(self) -> Markup:
         now = {town: history[self._step] for town, history in both_towns().items()}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.exam import DEFAULT_THRESHOLD
@@ -10,8 +9,7 @@ from dontguess.lessons.leaderboards import Standing, leaders, rough_interval, st
 from dontguess.lessons.published import Source
 
 from ..markup import Content, folded, h, html, note, table
-from ..visit import View
-from ..widgets.basic import picked, price, threshold_slider
+from ..widgets.basic import price
 from ..widgets.marks import interval
 from .drawing import answers_bar, headline, legend, provenance, rule, tabs
 from .lesson import Prediction
@@ -28,6 +26,7 @@ def _underdog() -> Standing:
 
 class Leaderboards(Prediction):
     name = "leaderboards"
+    sliders = ("threshold",)
     threshold = DEFAULT_THRESHOLD
     board = _ASKED
 
@@ -51,17 +50,9 @@ class Leaderboards(Prediction):
             name: self.words.number(share, 1) + "%" for name, share in shares.items()
         }
 
-    def sliders(self) -> dict[str, gr.Slider]:
-        return {"threshold": threshold_slider(self.words)}
-
-    def wire(self) -> None:
-        super().wire()
-        self.visit.on(self.figure.click, self._chose, [], [self.figure], queue=False)
-
-    def _chose(self, event: gr.EventData) -> View:
-        if picked(event) in published().boards:
-            self.board = picked(event)
-        return {self.figure: self.picture()}
+    def choose(self, pick: str) -> None:
+        if pick in published().boards:
+            self.board = pick
 
     def picture(self) -> Markup:
         words, boards = self.words, published().boards

@@ -1,52 +1,48 @@
 """What every lesson has: a question, then a picture with its controls, then the explanation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-import gradio as gr
 from markupsafe import Markup
 
+from dontguess.texts import Words
+
 from ..markup import Content, folded, h, html, note
-from ..visit import Trigger, View, Visit
-from ..widgets.basic import panel, picked
+from ..visit import Visit
 from .sources import cite, published
 
 
 class Lesson(ABC):
-    name: ClassVar[str]
+    """One visitor's place in a lesson, and the markup that shows it."""
 
-    def __init__(self, visit: Visit, following: str | None) -> None:
-        self.visit, self.words, self._following = visit, visit.words, following
-        self._ask = panel(self.question(), elem_classes="learn-ask")
-        with gr.Row(visible=False, elem_classes="learn-stage") as self._stage:
-            with gr.Column(scale=3, min_width=300):
-                self._sliders = self.sliders()
-                self.figure = panel(elem_classes="learn-figure")
-                self.wire()
-            with gr.Column(scale=2, min_width=300):
-                self._text = panel(elem_classes="learn-text")
-        parts = [self._ask, self._stage, self.figure, self._text]
-        visit.on(self._ask.click, self._moved, [], parts, queue=False)
+    name: ClassVar[str]
+    sliders: ClassVar[tuple[str, ...]]
+    """The tab's sliders that stand above the picture. Each sets the attribute of its name."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+
+    @property
+    def words(self) -> Words:
+        return self._visit.words
+
+    @property
+    @abstractmethod
+    def answered(self) -> bool:
+        """Whether to show what follows the question."""
 
     @abstractmethod
     def question(self) -> Markup: ...
 
     @abstractmethod
-    def move(self, pick: str) -> bool:
-        """Take what the visitor picked in the question, and say whether to show the rest."""
-
-    @abstractmethod
-    def sliders(self) -> Mapping[str, gr.Slider]:
-        """Make the sliders above the picture, by the name of the attribute that each sets."""
+    def move(self, pick: str) -> None:
+        """Take what the visitor picked in the question."""
 
     @abstractmethod
     def picture(self) -> Markup: ...
 
-    def wire(self) -> None:
-        """Connect the controls, and make any that stand beneath the picture."""
-        for attribute, slider in self._sliders.items():
-            self._follow(slider, attribute)
+    def choose(self, pick: str) -> None:  # noqa: B027
+        """Take what the visitor picked in the picture."""
 
     def figures(self) -> dict[str, str]:
         """The computed numbers that the lesson's prose quotes."""
@@ -62,37 +58,7 @@ class Lesson(ABC):
     def prose(self, key: str) -> Markup:
         return html(h("p", part) for part in self.say(key, **self.figures()).split("\n"))
 
-    def watch(
-        self,
-        triggers: Trigger | Sequence[Trigger],
-        handler: Callable[..., View | None],
-        inputs: Sequence[Any] = (),
-        also: Sequence[Any] = (),
-    ) -> None:
-        """Wire a control to the picture. Values arrive unchecked, since typing passes through
-        some that Gradio would answer with an error."""
-        options = {"queue": False, "preprocess": False, "trigger_mode": "always_last"}
-        self.visit.on(triggers, handler, inputs, [self.figure, *also], **options)
-
-    def _follow(self, slider: gr.Slider, attribute: str) -> None:
-        """Keep one of the lesson's attributes in step with a slider."""
-
-        def moved(value: object) -> View | None:
-            if (setting := on_scale(slider, value)) is None:
-                return None
-            setattr(self, attribute, setting)
-            return {self.figure: self.picture()}
-
-        self.watch(slider.input, moved, [slider])
-
-    def _moved(self, event: gr.EventData) -> View:
-        shown = self.move(picked(event))
-        view: View = {self._ask: self.question(), self._stage: gr.update(visible=shown)}
-        if shown:
-            view |= {self.figure: self.picture(), self._text: self._explanation()}
-        return view
-
-    def _explanation(self) -> Markup:
+    def explanation(self, following: str | None) -> Markup:
         small_print = folded(
             self.words("learn.fine_print"),
             h("p", self.say("formula"), class_="learn-formula"),
@@ -103,15 +69,15 @@ class Lesson(ABC):
             h("div", h("h3", self.say("moral")), self.prose("explanation"), class_="learn-why"),
             small_print,
             self.extras(),
-            self._onward(),
+            self._onward(following),
         )
 
-    def _onward(self) -> Markup:
-        if self._following is None:
+    def _onward(self, following: str | None) -> Markup:
+        if following is None:
             label = self.words("learn.finish")
             return h("button", label, data_open_tab="walkthrough", class_="learn-next")
-        label = self.words("learn.next", title=self.words(f"learn.{self._following}.title"))
-        return h("button", label, data_lesson=self._following, class_="learn-next")
+        label = self.words("learn.next", title=self.words(f"learn.{following}.title"))
+        return h("button", label, data_lesson=following, class_="learn-next")
 
 
 class Prediction(Lesson):
@@ -126,10 +92,13 @@ class Prediction(Lesson):
     def correct(self) -> int:
         """The place of the choice that the lesson's own computation bears out."""
 
-    def move(self, pick: str) -> bool:
+    @property
+    def answered(self) -> bool:
+        return self.predicted is not None
+
+    def move(self, pick: str) -> None:
         if self.predicted is None and pick in map(str, range(len(self.choices()))):
             self.predicted = int(pick)
-        return self.predicted is not None
 
     def question(self) -> Markup:
         return html(
@@ -152,11 +121,3 @@ class Prediction(Lesson):
             return h("span", self.words("learn.predict"), class_="dg-note")
         opening = self.words("learn.yes" if self.predicted == self.correct() else "learn.no")
         return html(h("b", opening), " ", self.say("answer", **self.figures()))
-
-
-def on_scale(slider: gr.Slider, value: object) -> float | None:
-    """The slider's nearest stop to what the browser sent, or None if that is no number."""
-    if not isinstance(value, int | float) or value != value:
-        return None
-    within = min(max(value, slider.minimum), slider.maximum)
-    return float(round(round(within / slider.step) * slider.step, 2))

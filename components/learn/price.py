@@ -1,9 +1,8 @@
 """Lesson 2: what answering earns at each confidence, under any marking scheme."""
 
-from dataclasses import astuple
+from collections.abc import Sequence
 from math import nan
 
-import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import band, price_frame
@@ -11,15 +10,13 @@ from dontguess.exam import DEFAULT_THRESHOLD, MAX_THRESHOLD
 from dontguess.lessons.price import MAX_POINTS, Scheme
 
 from ..markup import h, html, notice
-from ..visit import View
-from ..widgets.basic import picked, threshold_slider
 from .drawing import Plot, headline, provenance, rule, tabs
-from .lesson import Prediction, on_scale
+from .lesson import Prediction
 from .sources import published
 
 _GUESSES = (0.25, 0.5, 0.75, 0.9)
 _ASKED = Scheme.at(DEFAULT_THRESHOLD)
-_PARTS = ("right", "wrong", "blank")
+PARTS = ("right", "wrong", "blank")
 
 
 def _presets() -> dict[str, Scheme]:
@@ -28,6 +25,7 @@ def _presets() -> dict[str, Scheme]:
 
 class Price(Prediction):
     name = "price"
+    sliders = ("threshold",)
     scheme = _ASKED
 
     def choices(self) -> list[str]:
@@ -36,51 +34,28 @@ class Price(Prediction):
     def correct(self) -> int:
         return _GUESSES.index(_ASKED.threshold)
 
-    def sliders(self) -> dict[str, gr.Slider]:
-        self._slider = threshold_slider(self.words)
-        return {}  # It sets the whole scheme, and is wired with the boxes.
+    @property
+    def threshold(self) -> float:
+        return min(round(self.scheme.threshold, 2), MAX_THRESHOLD)
 
-    def wire(self) -> None:
-        with gr.Accordion(self.say("own"), open=False), gr.Row():
-            self._boxes = [
-                gr.Number(
-                    points, label=self.say(f"box.{part}"), step=0.25, min_width=70, interactive=True
-                )
-                for part, points in zip(_PARTS, astuple(self.scheme), strict=True)
-            ]
-        self.watch(self._slider.input, self._slid, [self._slider], self._boxes)
-        self.watch([box.input for box in self._boxes], self._typed, self._boxes, [self._slider])
-        controls = [self.figure, self._slider, *self._boxes]
-        self.visit.on(self.figure.click, self._chose, [], controls, queue=False)
-
-    def _slid(self, value: object) -> View | None:
-        if (threshold := on_scale(self._slider, value)) is None:
-            return None
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
         self.scheme = Scheme.at(threshold)
-        return {self.figure: self.picture()} | self._in_boxes()
 
-    def _typed(self, *values: object) -> View:
-        scheme = Scheme(*(value if isinstance(value, int | float) else nan for value in values))
+    def choose(self, pick: str) -> None:
+        self.scheme = _presets().get(pick, self.scheme)
+
+    def enter(self, points: Sequence[object]) -> Markup | None:
+        """Take the points typed for each of `PARTS`, or say what is wrong with them."""
+        scheme = Scheme(*(value if isinstance(value, int | float) else nan for value in points))
         if scheme.fault:
-            why = notice(self.say(f"fault.{scheme.fault}", limit=MAX_POINTS))
-            return {self.figure: html(self.picture(), why)}
+            return notice(self.say(f"fault.{scheme.fault}", limit=MAX_POINTS))
         self.scheme = scheme
-        return {self.figure: self.picture()} | self._on_slider()
-
-    def _chose(self, event: gr.EventData) -> View:
-        self.scheme = _presets().get(picked(event), self.scheme)
-        return {self.figure: self.picture()} | self._in_boxes() | self._on_slider()
-
-    def _in_boxes(self) -> View:
-        parts = zip(self._boxes, astuple(self.scheme), strict=True)
-        return {box: round(points, 3) or 0 for box, points in parts}
-
-    def _on_slider(self) -> View:
-        return {self._slider: min(round(self.scheme.threshold, 2), MAX_THRESHOLD)}
+        return None
 
     def picture(self) -> Markup:
         scheme, words = self.scheme, self.words
-        points = {part: words.short(getattr(scheme, part), signed=True) for part in _PARTS}
+        points = {part: words.short(getattr(scheme, part), signed=True) for part in PARTS}
         preset = next((name for name, other in _presets().items() if other == scheme), None)
         advice = "pays" if scheme.threshold else "always_pays"
         return html(

@@ -1,30 +1,34 @@
-"""Six lessons, one on screen at a time."""
+"""Six lessons, which take turns on one stage."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 
 import gradio as gr
 from markupsafe import Markup
 
+from dontguess.charts.lessons import STOPS
+
 from ..markup import h, html
-from ..visit import View, Visit
-from ..widgets.basic import picked
-from .birthdays import Birthdays
+from ..tabs import Tab, View, on, translated
+from ..visit import Visit
+from ..widgets.basic import panel, picked, threshold_slider
+from .birthdays import SIZES, Birthdays
 from .dilemma import Dilemma
 from .helps import Helps
 from .judging import Judging
 from .leaderboards import Leaderboards
 from .lesson import Lesson
-from .price import Price
+from .price import PARTS, Price
 
 LESSONS: tuple[type[Lesson], ...] = (Dilemma, Price, Leaderboards, Birthdays, Judging, Helps)
+_NAMES = [lesson.name for lesson in LESSONS]
 
-# Any button in the tab can name a lesson. The address follows, and focus returns to the top.
+# Any button in the tab can name a lesson. Focus then returns to the top.
 _FOLLOW_LESSONS = """
 document.addEventListener("click", ({ target }) => {
   const name = target.closest("#learn [data-lesson]")?.dataset.lesson;
   if (!name) return;
-  const address = new URL(location);
-  address.searchParams.set("tab", "learn");
-  address.searchParams.set("lesson", name);
-  history.replaceState(null, "", address);
   element.querySelector(`[data-lesson="${name}"]`).focus({ preventScroll: true });
   scrollTo(0, 0);
   trigger("click", { pick: name });
@@ -32,36 +36,133 @@ document.addEventListener("click", ({ target }) => {
 """
 
 
-def render(visit: Visit) -> None:
-    names = [lesson.name for lesson in LESSONS]
-    linked = visit.link.get("lesson", "")
-    first = linked if linked in names else names[0]
+@dataclass
+class _Course:
+    visit: Visit
+    place: int = 0
 
-    def contents(current: str) -> Markup:
-        steps = (
-            h(
-                "button",
-                h("b", str(number)),
-                h("span", visit.words(f"learn.{name}.short")),
-                data_lesson=name,
-                aria_current="step" if name == current else None,
-            )
-            for number, name in enumerate(names, 1)
+    @property
+    def lesson(self) -> Lesson:
+        return self.visit.state(LESSONS[self.place])
+
+    def turn_to(self, name: str) -> None:
+        if name in _NAMES:
+            self.place = _NAMES.index(name)
+
+
+class LearnTab(Tab):
+    def __init__(self) -> None:
+        self._contents = gr.HTML(js_on_load=_FOLLOW_LESSONS, elem_id="learn-contents")
+        with gr.Column() as self._page:
+            self._ask = panel(elem_classes="learn-ask")
+            with gr.Row(elem_classes="learn-stage") as self._stage:
+                with gr.Column(scale=3, min_width=300):
+                    self._sliders = {
+                        "threshold": threshold_slider(),
+                        "size": _slider("birthdays.size", len(SIZES) - 1),
+                        "skew": _slider("birthdays.skew", 1.5, 0.1),
+                        "stop": _slider("judging.training", len(STOPS) - 1),
+                        "hit_rate": _slider("helps.hit_rate", 1, 0.05),
+                    }
+                    self._figure = panel(elem_classes="learn-figure")
+                    self._own = translated(gr.Accordion(open=False), label="learn.price.own")
+                    with self._own, gr.Row():
+                        self._boxes = {part: _box(part) for part in PARTS}
+                with gr.Column(scale=2, min_width=300):
+                    self._text = panel(elem_classes="learn-text")
+        on(self._contents.click, self._turn, quick=True, trigger_mode="always_last")
+        on(self._ask.click, self._move, quick=True)
+        on(self._figure.click, self._choose, quick=True)
+        latest = partial(on, quick=True, trigger_mode="always_last")
+        for attribute, slider in self._sliders.items():
+            latest(slider.input, partial(self._slide, attribute), [slider])
+        boxes = list(self._boxes.values())
+        latest([box.input for box in boxes], self._type, boxes)
+
+    def paint(self, visit: Visit) -> View:
+        course = visit.state(_Course)
+        lesson, following = course.lesson, [*_NAMES, None][course.place + 1]
+        view = {
+            self._contents: _contents(lesson),
+            self._page: gr.update(elem_id=f"learn-{lesson.name}"),
+            self._ask: lesson.question(),
+            self._stage: gr.update(visible=lesson.answered),
+        }
+        if not lesson.answered:
+            return view
+        for attribute, slider in self._sliders.items():
+            view[slider] = gr.update(visible=False)
+            if attribute in lesson.sliders:
+                view[slider] = gr.update(visible=True, value=getattr(lesson, attribute))
+        view[self._own] = gr.update(visible=isinstance(lesson, Price))
+        return view | self._picture(lesson) | {self._text: lesson.explanation(following)}
+
+    def address(self, visit: Visit) -> Mapping[str, object]:
+        return {"lesson": visit.state(_Course).lesson.name}
+
+    def arrive(self, visit: Visit, link: Mapping[str, str]) -> None:
+        visit.state(_Course).turn_to(link.get("lesson", ""))
+
+    def _turn(self, visit: Visit, event: gr.EventData) -> None:
+        visit.state(_Course).turn_to(picked(event))
+
+    def _move(self, visit: Visit, event: gr.EventData) -> None:
+        visit.state(_Course).lesson.move(picked(event))
+
+    def _choose(self, visit: Visit, event: gr.EventData) -> None:
+        visit.state(_Course).lesson.choose(picked(event))
+
+    def _slide(self, attribute: str, visit: Visit, value: object) -> View:
+        lesson, setting = visit.state(_Course).lesson, on_scale(self._sliders[attribute], value)
+        if setting is None or attribute not in lesson.sliders:
+            return {}
+        setattr(lesson, attribute, setting)
+        return self._picture(lesson)
+
+    def _type(self, visit: Visit, *points: object) -> View:
+        lesson = visit.state(_Course).lesson
+        if not isinstance(lesson, Price):
+            return {}
+        fault = lesson.enter(points)
+        slider = self._sliders["threshold"]
+        return {self._figure: html(lesson.picture(), fault), slider: lesson.threshold}
+
+    def _picture(self, lesson: Lesson) -> View:
+        view: View = {self._figure: lesson.picture()}
+        if isinstance(lesson, Price):
+            for part, box in self._boxes.items():
+                view[box] = round(getattr(lesson.scheme, part), 3) or 0  # Never −0.
+        return view
+
+
+def _slider(label: str, high: float, step: float = 1) -> gr.Slider:
+    """One that moves in whole steps picks from a list, so its number is not shown."""
+    classes = ["dg-threshold", "learn-unnumbered"] if step == 1 else ["dg-threshold"]
+    return translated(gr.Slider(0, high, step=step, elem_classes=classes), label=f"learn.{label}")
+
+
+def _box(part: str) -> gr.Number:
+    return translated(gr.Number(step=0.25, min_width=70), label=f"learn.price.box.{part}")
+
+
+def _contents(current: Lesson) -> Markup:
+    words = current.words
+    steps = (
+        h(
+            "button",
+            h("b", str(number)),
+            h("span", words(f"learn.{name}.short")),
+            data_lesson=name,
+            aria_current="step" if name == current.name else None,
         )
-        title = visit.words(f"learn.{current}.title")
-        return html(h("nav", steps, aria_label=visit.words("learn.lessons")), h("h2", title))
+        for number, name in enumerate(_NAMES, 1)
+    )
+    return html(h("nav", steps, aria_label=words("learn.lessons")), h("h2", current.say("title")))
 
-    top = gr.HTML(contents(first), js_on_load=_FOLLOW_LESSONS, elem_id="learn-contents")
-    pages: dict[str, gr.Column] = {}
-    for lesson, following in zip(LESSONS, [*names[1:], None], strict=True):
-        name = lesson.name
-        with gr.Column(visible=name == first, elem_id=f"learn-{name}") as pages[name]:
-            lesson(visit, following)
 
-    def turn(event: gr.EventData) -> View | None:
-        if (chosen := picked(event)) not in pages:
-            return None
-        shown: View = {page: gr.update(visible=name == chosen) for name, page in pages.items()}
-        return shown | {top: contents(chosen)}
-
-    visit.on(top.click, turn, [], [top, *pages.values()], queue=False, trigger_mode="multiple")
+def on_scale(slider: gr.Slider, value: object) -> float | None:
+    """The slider's nearest stop to what the browser sent, or None if that is no number."""
+    if not isinstance(value, int | float) or value != value:
+        return None
+    within = min(max(value, slider.minimum), slider.maximum)
+    return float(round(round(within / slider.step) * slider.step, 2))

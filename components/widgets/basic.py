@@ -1,7 +1,7 @@
 """Gradio's components, set up as every tab wants them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
@@ -11,7 +11,8 @@ from dontguess.exam import DEFAULT_THRESHOLD, MAX_THRESHOLD, check_threshold, pe
 from dontguess.texts import UserError, Words
 
 from ..markup import h
-from ..visit import View, Visit
+from ..tabs import View, building, call, on, translated
+from ..visit import Visit
 
 _REST_SECONDS = 0.12
 _REPORT_PICKS = """
@@ -50,49 +51,33 @@ def download_link(visit: Visit, label: str, filename: str, make: Callable[[], by
     return h("a", label, href=visit.offer(filename, make), download=filename, class_="dg-button")
 
 
-def threshold_slider(words: Words, value: float = DEFAULT_THRESHOLD, **options: Any) -> gr.Slider:
+def threshold_slider(value: float = DEFAULT_THRESHOLD, **options: Any) -> gr.Slider:
     """Read its value with `threshold_of`."""
-    return gr.Slider(
-        0,
-        MAX_THRESHOLD,
-        value,
-        step=0.01,
-        label=words("exam.threshold"),
-        interactive=True,
-        elem_classes="dg-threshold",
-        **options,
+    slider = gr.Slider(
+        0, MAX_THRESHOLD, value, step=0.01, interactive=True, elem_classes="dg-threshold", **options
     )
+    return translated(slider, label="exam.threshold")
 
 
 def follow_threshold(
-    visit: Visit,
-    slider: gr.Slider,
-    marks: tuple[Callable[[float], View], Sequence[Any]],
-    charts: tuple[Callable[[], View], Sequence[Any]],
+    slider: gr.Slider, marks: Callable[[Visit, float], Any], charts: Callable[[Visit], Any]
 ) -> None:
-    """Wire a slider to two handlers, each given with its outputs.
+    """Remember a slider's threshold in the visit, and wire it to two handlers.
 
     The marks follow at once. The charts wait until it rests, since Plotly blocks the page to draw.
     """
-    moves = 0
 
-    async def mark(value: Any) -> View | None:
-        nonlocal moves
-        try:
-            threshold = threshold_of(value)
-        except UserError:  # A number still being typed.
-            return None
-        moves += 1
-        return await asyncio.to_thread(marks[0], threshold)
+    async def mark(visit: Visit, value: Any) -> View | None:
+        visit.values[slider] = threshold = threshold_of(value)
+        return await call(marks, visit, threshold)
 
-    async def draw() -> View | None:
-        seen = moves
+    async def draw(visit: Visit) -> View | None:
+        threshold = visit.value(slider)
         await asyncio.sleep(_REST_SECONDS)
-        return await asyncio.to_thread(charts[0]) if moves == seen else None
+        return await call(charts, visit) if visit.value(slider) == threshold else {}
 
-    quick: dict[str, Any] = {"queue": False, "preprocess": False}
-    marked = visit.on(slider.change, mark, [slider], marks[1], trigger_mode="always_last", **quick)
-    visit.on(marked.then, draw, [], charts[1], trigger_mode="multiple", **quick)
+    building().declared.remembered.append(slider)
+    on(slider.input, mark, [slider], quick=True, then=draw, trigger_mode="always_last")
 
 
 def threshold_of(value: Any) -> float:

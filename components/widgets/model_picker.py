@@ -1,158 +1,147 @@
 """Choosing models, and giving the keys and addresses that they need."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gradio as gr
-from markupsafe import Markup
 
 from dontguess.models import BASELINES
 from dontguess.models.embedded import EMBEDDED
 from dontguess.models.remote.providers import PROVIDERS, split_name
 
-from ..markup import html, note
-from ..visit import View, Visit
+from ..markup import Content, html, note, notice
+from ..tabs import Handler, View, on, remembered, translated, when_shown
+from ..visit import Visit
 from .basic import panel
 
 
 class ModelPicker:
-    """A dropdown of models. Pass what it holds to `Visit.open_model`.
+    """A dropdown of models, which starts at `default(visit)`.
 
     With `most` above 1 it holds a list of up to that many names. `chat_only` leaves out baselines.
     """
 
     def __init__(
-        self, visit: Visit, value: str | Sequence[str], *, most: int = 1, chat_only: bool = False
+        self,
+        default: Callable[[Visit], str | list[str]],
+        *,
+        most: int = 1,
+        chat_only: bool = False,
+        changed: Handler | None = None,
     ) -> None:
-        self._visit = visit
+        self._default = default
         self._baselines = () if chat_only else tuple(BASELINES)
-        self._listed = self._choices()
         self.dropdown = gr.Dropdown(
-            self._listed,
-            value=value if isinstance(value, str) else list(value),
-            label=visit.words("models.label", count=most),
-            multiselect=most > 1,
-            max_choices=most if most > 1 else None,
-            allow_custom_value=True,
-            interactive=True,
+            multiselect=most > 1, max_choices=most if most > 1 else None, allow_custom_value=True
         )
+        translated(self.dropdown, label=lambda words: words("models.label", count=most))
+        remembered(self.dropdown, changed)
+        when_shown(self.listed)
+
+    def chosen(self, visit: Visit) -> Any:
+        """The name or names, as the browser sent them. `Visit.open_model` checks a name."""
+        return visit.values.setdefault(self.dropdown, self._default(visit))
 
     def connection_form(self) -> None:
         """The fields for a key and a server's address, wherever the tab folds its settings."""
-        _ConnectionForm(self._visit, self)
+        _ConnectionForm(self)
 
-    def relisted(self) -> View:
-        """The dropdown's new choices, if a server has reported models since it was last drawn."""
-        before, self._listed = self._listed, self._choices()
-        return {} if before == self._listed else {self.dropdown: gr.update(choices=self._listed)}
-
-    def _choices(self) -> list[tuple[str, str]]:
-        words, offered = self._visit.words, self._visit.access.offered()
-        return [
+    def listed(self, visit: Visit) -> View:
+        words, offered = visit.words, visit.access.offered()
+        choices = [
             *((words("models.keyless", name=n.removeprefix("local/")), n) for n in EMBEDDED),
             *((name, name) for name, keyed in offered.items() if not keyed),
             *((name, name) for name in self._baselines),
             *((words("models.keyed", name=name), name) for name, keyed in offered.items() if keyed),
         ]
+        return {self.dropdown: gr.update(choices=choices, value=self.chosen(visit))}
 
 
 class _ConnectionForm:
     """What is given here serves all of the visitor's tabs."""
 
-    def __init__(self, visit: Visit, picker: ModelPicker) -> None:
-        self._visit, self._picker = visit, picker
-        words, access = visit.words, visit.access
-        first = access.providers[0]
+    def __init__(self, picker: ModelPicker) -> None:
+        self._picker = picker
         with gr.Column(elem_classes="dg-connection"):
             with gr.Row():
-                self._provider = gr.Dropdown(
-                    [(PROVIDERS[name].label, name) for name in access.providers],
-                    value=first,
-                    label=words("models.provider"),
-                    filterable=False,
-                    interactive=True,
-                    min_width=130,
-                )
-                self._key = gr.Textbox(
-                    label=words("models.key"),
-                    type="password",
-                    html_attributes=gr.InputHTMLAttributes(autocomplete="off"),
-                    interactive=True,
-                    min_width=130,
-                )
-                self._address = gr.Textbox(
-                    label=words("models.address"),
-                    max_lines=1,
-                    visible=visit.settings.takes_addresses,
-                    min_width=220,
-                    **self._address_box(first),
-                )
+                self._provider = gr.Dropdown(filterable=False, min_width=130)
+                unsaved = gr.InputHTMLAttributes(autocomplete="off")
+                self._key = gr.Textbox(type="password", html_attributes=unsaved, min_width=130)
+                self._address = gr.Textbox(max_lines=1, min_width=220)
             with gr.Row():
-                connect = gr.Button(words("models.connect"), size="md", scale=0, min_width=110)
-                self._forget = gr.Button(
-                    words("models.forget"),
-                    size="md",
-                    scale=0,
-                    min_width=110,
-                    visible=bool(access.links),
-                )
-            self._status = panel(self._held())
-        fields = [self._provider, self._key, self._address]
-        shown = [self._status, self._forget, picker.dropdown]
+                connect = gr.Button(size="md", scale=0, min_width=110)
+                self._forget = gr.Button(size="md", scale=0, min_width=110)
+            self._status = panel()
+        translated(self._provider, label="models.provider")
+        translated(self._key, label="models.key")
+        translated(self._address, label="models.address")
+        translated(connect, value="models.connect")
+        translated(self._forget, value="models.forget")
+        remembered(self._provider, self._fit_address)
         given = [connect.click, self._key.submit, self._address.submit]
-        visit.on(given, self._connect, fields, [self._key, self._address, *shown])
-        visit.on(self._forget.click, self._forget_all, outputs=shown)
-        visit.on(visit.tab_changed, self._view, outputs=shown)
-        visit.on(self._provider.change, self._fit_address, [self._provider], [self._address])
-        visit.on(picker.dropdown.change, self._follow, [picker.dropdown, self._provider], fields)
+        on(given, self._connect, [self._provider, self._key, self._address])
+        on(self._forget.click, self._forget_all)
+        on(picker.dropdown.input, self._follow, [picker.dropdown], quick=True)
+        when_shown(self._show)
 
-    async def _connect(self, provider: str, key: str, address: str) -> View:
-        visit = self._visit
+    def _show(self, visit: Visit) -> View:
+        choices = [(PROVIDERS[name].label, name) for name in visit.access.providers]
+        provider = gr.update(choices=choices, value=self._shown_provider(visit))
+        return {self._provider: provider} | self._fit_address(visit) | self._held(visit)
+
+    def _shown_provider(self, visit: Visit) -> str:
+        providers, shown = visit.access.providers, visit.value(self._provider)
+        return str(shown) if shown in providers else providers[0]
+
+    async def _connect(self, visit: Visit, provider: str, key: str, address: str) -> View:
         await visit.access.connect(provider, visit.typed(key), visit.typed(address))
-        return self._view() | {self._key: "", self._address: ""}
+        visit.keys_lapsed = False
+        return self._held(visit) | self._picker.listed(visit) | {self._key: "", self._address: ""}
 
-    def _forget_all(self) -> View:
-        self._visit.access.links.clear()
-        return self._view()
+    def _forget_all(self, visit: Visit) -> View:
+        visit.access.links.clear()
+        return self._held(visit) | self._picker.listed(visit)
 
-    def _follow(self, chosen: Any, shown: str) -> View | None:
+    def _follow(self, visit: Visit, chosen: Any) -> View:
         """Turn to the provider of the model just chosen, dropping what was typed for another."""
         name = chosen[-1] if isinstance(chosen, list) and chosen else chosen
         provider = split_name(str(name))[0]
-        if provider == shown or provider not in self._visit.access.providers:
-            return None
-        return {self._provider: provider, self._key: "", self._address: ""}
+        if provider == self._shown_provider(visit) or provider not in visit.access.providers:
+            return {}
+        visit.values[self._provider] = provider
+        return {self._provider: provider, self._key: ""} | self._fit_address(visit, empty=True)
 
-    def _fit_address(self, provider: str) -> View | None:
-        if provider not in PROVIDERS:
-            return None
-        box = self._address_box(provider)
-        return {self._address: gr.update(**(box if box["interactive"] else box | {"value": ""}))}
+    def _fit_address(self, visit: Visit, *, empty: bool = False) -> View:
+        provider = self._shown_provider(visit)
+        takes = visit.access.takes_address(provider)
+        hint = PROVIDERS[provider].usual_address or visit.words("models.optional")
+        box = gr.update(
+            placeholder=hint if takes else "",
+            interactive=takes,
+            visible=visit.settings.takes_addresses,
+        )
+        return {self._address: box | {"value": ""} if empty or not takes else box}
 
-    def _address_box(self, provider: str) -> dict[str, Any]:
-        takes = self._visit.access.takes_address(provider)
-        hint = PROVIDERS[provider].usual_address or self._visit.words("models.optional")
-        return {"placeholder": hint if takes else "", "interactive": takes}
+    def _held(self, visit: Visit) -> View:
+        lapsed: Content = notice(visit.words("models.keys_lapsed")) if visit.keys_lapsed else None
+        return {
+            self._status: html(lapsed, map(note, _sentences(visit))),
+            self._forget: gr.update(visible=bool(visit.access.links)),
+        }
 
-    def _view(self) -> View:
-        forget = gr.update(visible=bool(self._visit.access.links))
-        return {self._status: self._held(), self._forget: forget, **self._picker.relisted()}
 
-    def _held(self) -> Markup:
-        return html(map(note, self._sentences()))
-
-    def _sentences(self) -> Iterator[str]:
-        words, access, settings = self._visit.words, self._visit.access, self._visit.settings
-        for name, provider in PROVIDERS.items():
-            if (link := access.links.get(name)) and (address := link.connection.api_base):
-                key = "models.serves" if link.reported else "models.serves_unlisted"
-                values = {"address": address, "count": len(link.reported), "prefix": name}
-                yield "✓ " + words(key, provider=provider.label, **values)
-            elif link:
-                yield "✓ " + words("models.key_held", provider=provider.label)
-            elif access.has_environment_key(name):
-                yield words("models.key_in_environment", provider=provider.label)
-        if settings.public and settings.host_models:
-            names, budget = ", ".join(settings.host_models), words.number(settings.visitor_budget)
-            yield words("models.host_pays", names=names, budget=budget)
-        yield words("models.privacy")
+def _sentences(visit: Visit) -> Iterator[str]:
+    words, access, settings = visit.words, visit.access, visit.settings
+    for name, provider in PROVIDERS.items():
+        if (link := access.links.get(name)) and (address := link.connection.api_base):
+            key = "models.serves" if link.reported else "models.serves_unlisted"
+            values = {"address": address, "count": len(link.reported), "prefix": name}
+            yield "✓ " + words(key, provider=provider.label, **values)
+        elif link:
+            yield "✓ " + words("models.key_held", provider=provider.label)
+        elif access.has_environment_key(name):
+            yield words("models.key_in_environment", provider=provider.label)
+    if settings.public and settings.host_models:
+        names, budget = ", ".join(settings.host_models), words.number(settings.visitor_budget)
+        yield words("models.host_pays", names=names, budget=budget)
+    yield words("models.privacy")

@@ -1,8 +1,9 @@
 """Choosing a pack, uploading one, and taking one away."""
 
+import asyncio
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
@@ -13,105 +14,116 @@ from dontguess.settings import MAX_UPLOADED_PACKS
 from dontguess.texts import UserError, printable
 
 from ..markup import html, note, notice
-from ..visit import View, Visit
+from ..tabs import Handler, View, building, call, on, remembered, translated, when_shown
+from ..visit import Visit
 from .basic import panel
 from .pack_preview import download_links, preview
 
 
 class PackPicker:
-    """A dropdown of the bundled packs and the visitor's own. Listen to `dropdown.change`.
+    """A dropdown of the bundled packs and the visitor's own.
 
-    A pack newly added to `visit.packs`, in any tab, becomes the chosen one.
+    A pack newly added to `visit.packs`, in any tab, becomes the chosen one. `changed` is called
+    whenever the choice changes, except by `choose`.
     """
 
-    def __init__(self, visit: Visit, value: str | None = None) -> None:
-        self._visit = visit
-        self._limits = visit.settings.limits
-        self._newest = None if value else self._newest_now()
-        self.first = self._newest or self.open(value or DEFAULT_PACK[visit.words.language])
-        """The pack chosen when the tab is built."""
-        self._shown = self.first.name
-        self.dropdown = gr.Dropdown(
-            self._names(),
-            value=self.first.name,
-            label=visit.words("packs.label"),
-            filterable=False,
-            interactive=True,
-        )
-        visit.on(visit.tab_changed, self._catch_up, [], [self.dropdown])
+    def __init__(self, changed: Handler | None = None) -> None:
+        self._tab, self._changed = building(), changed
+        self._has_form = False
+        self.dropdown = translated(gr.Dropdown(filterable=False), label="packs.label")
+        remembered(self.dropdown, self._take_up)
+        when_shown(self._catch_up)
 
     def upload_form(self) -> None:
         """The upload, its preview and the template, wherever the tab folds its settings."""
-        visit, words = self._visit, self._visit.words
-        self._preview = panel(preview(words, self.first), elem_classes="dg-pack-preview")
-        self._upload = gr.UploadButton(
-            words("packs.upload.button"), size="md", elem_classes="dg-pack-upload"
-        )
+        self._has_form = True
+        self._preview = panel(elem_classes="dg-pack-preview")
+        self._upload = gr.UploadButton(size="md", elem_classes="dg-pack-upload")
         self._problem = panel(visible=False, elem_classes="dg-pack-problem")
-        self._links = panel(self._small_print(self.first))
-        shown: list[Any] = [self.dropdown, self._preview, self._problem, self._links]
-        visit.on(self._upload.upload, self._receive, [self._upload], [*shown, self._upload])
-        visit.on(
-            self.dropdown.change, self._show, [self.dropdown], shown, trigger_mode="always_last"
-        )
+        self._links = panel()
+        translated(self._upload, label="packs.upload.button")
+        on(self._upload.upload, self._receive, [self._upload])
 
-    def open(self, name: str) -> Pack:
-        """The pack that the dropdown's value names. It may download: call it off the event loop."""
-        if name in BUNDLED:
-            return bundled_pack(name)
-        if not isinstance(name, str) or name not in self._visit.packs:
-            raise UserError("app.not_offered")
-        return self._visit.packs[name]
+    def chosen(self, visit: Visit) -> Pack:
+        """It may download: call it off the event loop."""
+        name = visit.values.setdefault(self.dropdown, DEFAULT_PACK[visit.words.language])
+        return open_pack(visit, name)
 
-    def _names(self) -> list[str]:
-        return [*BUNDLED, *self._visit.packs]
+    def choose(self, visit: Visit, name: str) -> Pack:
+        """Choose as a link asks. It may download, or raise a `UserError` and change nothing."""
+        pack = open_pack(visit, name)
+        visit.values[self.dropdown] = name
+        visit.state(_newest_seen)[self] = next(reversed(visit.packs.values()), None)
+        return pack
 
-    def _newest_now(self) -> Pack | None:
-        return next(reversed(self._visit.packs.values()), None)
-
-    def _catch_up(self) -> View:
-        newest = self._newest_now()
-        if newest is None or newest is self._newest:
-            return {}
-        self._newest = newest
-        return {self.dropdown: gr.update(choices=self._names(), value=newest.name)}
-
-    def _show(self, name: str) -> View:
-        if name == self._shown:
-            return {}
+    async def _catch_up(self, visit: Visit) -> View:
+        seen, newest = visit.state(_newest_seen), next(reversed(visit.packs.values()), None)
+        if newest is None or newest is seen.get(self):
+            return await asyncio.to_thread(self._view, visit)
+        seen[self], visit.values[self.dropdown] = newest, newest.name
         try:
-            pack = self.open(name)
-        except UserError as error:  # The dropdown must not name a pack that is not in use.
-            return {self.dropdown: self._shown} | self._refusal(error)
-        self._shown = name
-        return {
-            self._preview: preview(self._visit.words, pack),
+            return await self._take_up(visit)
+        except UserError as error:
+            return await asyncio.to_thread(self._view, visit) | self._refusal(visit, error)
+
+    async def _take_up(self, visit: Visit) -> View:
+        own = await asyncio.to_thread(self._view, visit)
+        view = await call(self._changed, visit) if self._changed else {}
+        if view is None:
+            view = await asyncio.to_thread(self._tab.paint, visit)
+        return view | own
+
+    def _view(self, visit: Visit) -> View:
+        pack = self.chosen(visit)
+        view: View = {self.dropdown: gr.update(choices=_names(visit), value=pack.name)}
+        if not self._has_form:
+            return view
+        limits = {"megabytes": visit.settings.limits.megabytes, "uploads": MAX_UPLOADED_PACKS}
+        hint = note(visit.words("packs.upload.hint", **limits))
+        return view | {
+            self._preview: preview(visit.words, pack),
             self._problem: gr.update(visible=False),
-            self._links: self._small_print(pack),
+            self._links: html(hint, download_links(visit, pack, partial(open_pack, visit))),
         }
 
-    def _receive(self, uploaded: str | None) -> View:
+    async def _receive(self, visit: Visit, uploaded: str | None) -> View:
         if not uploaded:
             return {}
-        path, packs = Path(uploaded), self._visit.packs
-        stem = printable(path.name[:60]).strip()
-        names = (stem if n == 1 else f"{stem} ({n})" for n in count(1))
-        name = next(name for name in names if name not in self._names())
         try:
-            packs[name] = read_pack(name, read_file(path, self._limits), self._limits)
+            await asyncio.to_thread(_keep_upload, visit, Path(uploaded))
         except UserError as error:
-            return {self._upload: None} | self._refusal(error)
-        finally:
-            path.unlink(missing_ok=True)
-        for old in [name for name, pack in packs.items() if pack.row_numbers][:-MAX_UPLOADED_PACKS]:
-            del packs[old]
-        return {self._upload: None} | self._catch_up() | self._show(name)
+            return {self._upload: None} | self._refusal(visit, error)
+        return {self._upload: None} | await self._catch_up(visit)
 
-    def _refusal(self, error: UserError) -> View:
-        said = notice(self._visit.words.say(error.message))
-        return {self._problem: gr.update(value=said, visible=True)}
+    def _refusal(self, visit: Visit, error: UserError) -> View:
+        said = gr.update(value=notice(visit.words.say(error.message)), visible=True)
+        return {self._problem: said} if self._has_form else {}
 
-    def _small_print(self, pack: Pack) -> str:
-        limits = {"megabytes": self._limits.megabytes, "uploads": MAX_UPLOADED_PACKS}
-        hint = note(self._visit.words("packs.upload.hint", **limits))
-        return html(hint, download_links(self._visit, pack, self.open))
+
+def open_pack(visit: Visit, name: object) -> Pack:
+    """A bundled pack or the visitor's own. It may download: call it off the event loop."""
+    if not isinstance(name, str) or name not in _names(visit):
+        raise UserError("app.not_offered")
+    return bundled_pack(name) if name in BUNDLED else visit.packs[name]
+
+
+def _names(visit: Visit) -> list[str]:
+    return [*BUNDLED, *visit.packs]
+
+
+def _newest_seen(visit: Visit) -> dict[PackPicker, Pack | None]:
+    """The visitor's newest pack when each picker last looked."""
+    return {}
+
+
+def _keep_upload(visit: Visit, path: Path) -> None:
+    packs, limits = visit.packs, visit.settings.limits
+    stem = printable(path.name[:60]).strip()
+    names = (stem if n == 1 else f"{stem} ({n})" for n in count(1))
+    name = next(name for name in names if name not in _names(visit))
+    try:
+        packs[name] = read_pack(name, read_file(path, limits), limits)
+    finally:
+        path.unlink(missing_ok=True)
+    for old in [name for name, pack in packs.items() if pack.row_numbers][:-MAX_UPLOADED_PACKS]:
+        del packs[old]

@@ -1,0 +1,178 @@
+"""Joins a built tab to Gradio's events: finds each request's visit, and sends what it paints."""
+
+import asyncio
+import inspect
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
+from contextlib import aclosing
+from functools import partial
+from typing import Any
+
+import gradio as gr
+
+from dontguess.runs.jobs import follow
+from dontguess.texts import UserError
+
+from .internals import Updates, encode
+from .tabs import Handler, Listener, Tab, View, call, warn
+from .visit import Page, Visit
+from .visits import Visits
+
+# Without `show_progress_on`, the browser copies the state of every output on every event.
+QUIET: dict[str, Any] = {
+    "api_visibility": "private",
+    "show_progress": "hidden",
+    "show_progress_on": [],
+    "concurrency_id": "visits",  # One queue, so that a visitor's events start in their order.
+}
+Stream = Callable[[Page, gr.EventData, Sequence[Any]], AsyncGenerator[Updates]]
+
+
+class Wiring:
+    """`body` holds the tab's components, and `script` is the component that runs page.js."""
+
+    def __init__(self, tab: Tab, body: gr.Column, script: gr.HTML, visits: Visits) -> None:
+        self._tab, self._body, self._script, self._visits = tab, body, script, visits
+        self._outputs = [script, *_within(body)]
+        for listener in tab.declared.listeners:
+            self._listen(listener)
+        self._wire(getattr(script, f"show_{tab.name}"), self._show, trigger_mode="always_last")
+        following = getattr(script, f"follow_{tab.name}")
+        self._wire(following, self._follow, streams=True, trigger_mode="always_last")
+
+    def _listen(self, listener: Listener) -> None:
+        triggers, then = listener.triggers, listener.then
+        wired = self._wire(
+            partial(gr.on, list(triggers)) if isinstance(triggers, Sequence) else triggers,
+            self._handling(listener.handler, listener.quick),
+            listener.inputs,
+            streams=inspect.isasyncgenfunction(listener.handler),
+            queue=not listener.quick,
+            trigger_mode=listener.trigger_mode,
+        )
+        if isinstance(then, str):
+            wired.then(None, js=then, api_visibility="private")
+        elif then:
+            self._listen(Listener(wired.then, then, quick=listener.quick, trigger_mode="multiple"))
+
+    def _wire(
+        self,
+        trigger: Callable[..., Any],
+        stream: Stream,
+        inputs: Sequence[Any] = (),
+        streams: bool = False,
+        **options: Any,
+    ) -> Any:
+        async def steps(
+            request: gr.Request, event: gr.EventData, *values: Any
+        ) -> AsyncIterator[Updates]:
+            page = self._visits.page(str(request.session_hash), request)
+            if not page:
+                yield encode({self._script: {"ended": True}})
+                return
+            async with aclosing(stream(page, event, values)) as updates:
+                async for update in updates:
+                    yield update | self._news(page)
+
+        async def last_step(request: gr.Request, event: gr.EventData, *values: Any) -> Updates:
+            return [update async for update in steps(request, event, *values)][-1]
+
+        handler = steps if streams else last_step
+        return trigger(handler, list(inputs), self._outputs, **QUIET | options)
+
+    def _news(self, page: Page) -> Updates:
+        """What page.js acts on. It is whole each time, since the browser may skip to the last."""
+        visit = page.visit
+        visit.last_active = time.monotonic()
+        address = self._tab.address(visit)
+        page.addresses[self._tab.name] = {name: str(value) for name, value in address.items()}
+        unfollowed = [t for t in page.addresses if visit.jobs.get(t) and t not in page.following]
+        news = {"addresses": dict(page.addresses), "follow": unfollowed}
+        # The time tells one request to follow from the next, which would otherwise look the same.
+        return encode({self._script: news | {"at": visit.last_active if unfollowed else None}})
+
+    def _handling(self, handler: Handler, quick: bool) -> Stream:
+        wants_event = "event" in inspect.signature(handler).parameters
+
+        async def stream(
+            page: Page, event: gr.EventData, values: Sequence[Any]
+        ) -> AsyncGenerator[Updates]:
+            visit, named = page.visit, {"event": event} if wants_event else {}
+            updates: Updates = {}
+            try:
+                if inspect.isasyncgenfunction(handler):
+                    async with aclosing(handler(visit, *values, **named)) as views:
+                        async for view in views:
+                            yield await self._encoded(visit, view)
+                else:
+                    view = await call(handler, visit, *values, **named)
+                    updates = await self._encoded(visit, view)
+            except UserError as error:
+                if not quick:
+                    warn(visit, error)
+            yield updates
+
+        return stream
+
+    async def _encoded(self, visit: Visit, view: View | None) -> Updates:
+        if view == {}:
+            return {}
+        updates = await asyncio.to_thread(lambda: encode(view or self._tab.paint(visit)))
+        for control in self._tab.declared.remembered:
+            if "value" in updates.get(control, {}):
+                visit.values[control] = updates[control]["value"]
+        return updates
+
+    async def _show(self, page: Page, *_: object) -> AsyncGenerator[Updates]:
+        tab, visit = self._tab, page.visit
+        visit.tab, link = tab.name, visit.links.pop(tab.name, None)
+        if link:
+            try:
+                await call(tab.arrive, visit, link)
+            except UserError as error:
+                warn(visit, error)
+        layers = [] if tab.name in page.addresses else [encode(self._first_coat(visit))]
+        for handler in tab.declared.when_shown:
+            layers.append(await self._encoded(visit, await call(handler, visit) or {}))
+        layers.append(await self._encoded(visit, None))
+        updates: Updates = {}
+        for layer in layers:
+            updates |= {part: updates.get(part, {}) | new for part, new in layer.items()}
+        yield updates
+
+    def _first_coat(self, visit: Visit) -> View:
+        """What a page needs only once: its language, and what the controls held before a reload."""
+        declared, words = self._tab.declared, visit.words
+        view = {self._body: gr.update(visible=True)}
+        for component, texts in declared.texts.items():
+            said = {name: words(t) if isinstance(t, str) else t(words) for name, t in texts.items()}
+            view[component] = gr.update(**said)
+        for control in declared.remembered:
+            if control in visit.values:
+                view[control] = view.get(control, {}) | gr.update(value=visit.values[control])
+        return view
+
+    async def _follow(self, page: Page, *_: object) -> AsyncGenerator[Updates]:
+        """What changes while the tab's jobs run, and the whole tab when they have ended."""
+        tab, visit = self._tab, page.visit
+        page.following.add(tab.name)
+        try:
+            shown: Updates = {}
+            while tab.working(visit):
+                async for _ in follow([job for job in visit.jobs[tab.name] if job.running]):
+                    if not page.is_open:
+                        return
+                    now = await asyncio.to_thread(lambda: encode(tab.progress(visit)))
+                    if now != shown:
+                        yield {part: new for part, new in now.items() if new != shown.get(part)}
+                    shown = now
+            visit.jobs[tab.name] = [job for job in visit.jobs.get(tab.name, []) if job.running]
+        finally:
+            page.following.discard(tab.name)
+        yield await self._encoded(visit, None)
+
+
+def _within(block: Any) -> Iterator[Any]:
+    yield block
+    for child in getattr(block, "children", ()):
+        yield from _within(child)
