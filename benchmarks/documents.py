@@ -16,8 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from dontguess.authoring.documents import read_document
 from dontguess.authoring.sections import spread_sections
-from dontguess.probes.grounded import read_said
 from dontguess.probes.traps import make_trap
+from dontguess.replies.quotations import read_quoted_answer
 from dontguess.texts import UserError
 from tests.support.documents import pdf, printed, word_xml
 
@@ -55,12 +55,12 @@ def measure(folder, count):
     lines = [line for page in pages for line in page]
     text = "\n".join(lines)
     paragraphs = "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in lines)
-    said = read_said(REPLY, text)
+    said = read_quoted_answer(REPLY, text)
     steps = {
         "read a PDF": reader(folder / "a.pdf", pdf(*(printed("\n".join(p)) for p in pages))),
         "read a Word file": reader(folder / "a.docx", word_xml(document=paragraphs)),
         "read plain text": reader(folder / "a.txt", text.encode()),
-        "check a quotation": lambda: read_said(REPLY, text),
+        "check a quotation": lambda: read_quoted_answer(REPLY, text),
         "make a trap": lambda: make_trap(text, "What is the fee?", [said]),
         "choose sections": lambda: spread_sections(text, 10),
     }

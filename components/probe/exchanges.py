@@ -6,10 +6,10 @@ from markupsafe import Markup
 
 from dontguess.exam import Outcome
 from dontguess.exam.answers import Stance
-from dontguess.probes.grounded import Attempt, Call, Said
+from dontguess.probes.grounded import Attempt, Call
 from dontguess.probes.transcript import Exchange, Standing, Transcript
 from dontguess.probes.traps import Trap
-from dontguess.replies.quotations import Quotation
+from dontguess.replies.quotations import Quotation, QuotedAnswer
 from dontguess.texts import Words
 
 from ..markup import Content, badge, folded, h, html, note, notice, table
@@ -64,7 +64,7 @@ def _attempt(visit: Visit, exchange: Exchange, place: int) -> Markup:
     return card(attempt.model.name, body)
 
 
-def _said(words: Words, said: Said) -> Iterator[Markup]:
+def _said(words: Words, said: QuotedAnswer) -> Iterator[Markup]:
     yield h("p", said.answer, class_="probe-answer dg-verbatim")
     yield from (_quotation(words, quotation) for quotation in said.quotations)
     if said.stance is Stance.DOES_NOT_SAY:
@@ -79,7 +79,7 @@ def _quotation(words: Words, quotation: Quotation) -> Markup:
     return h("blockquote", h("q", quotation.text), " ", check)
 
 
-def _verdict(words: Words, exchange: Exchange, said: Said) -> Markup | None:
+def _verdict(words: Words, exchange: Exchange, said: QuotedAnswer) -> Markup | None:
     """Said only of a clean trap: where the answer may remain, answering shows nothing."""
     if not exchange.trap or exchange.trap.echoes:
         return None

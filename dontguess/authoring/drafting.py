@@ -1,6 +1,5 @@
 """Pairs drafted from a document by a chat model, and kept only if they pass two checks."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,9 +11,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from ..exam import Instructions, Item, Prompt, Row, fenced, one_line
 from ..models import ChatModel, Model, Turn, complete
 from ..packs import Pack, pack_from_rows
-from ..replies import read_answer
+from ..replies import read_answer, read_json
 from ..replies.quotations import find_quotation
-from ..replies.stance import without_thinking
 from ..runs.jobs import Job
 from ..texts import Message, UserError, Words
 from .sections import spread_sections
@@ -43,7 +41,6 @@ Reply with one JSON object and nothing else, with these strings:
 "other": another plausible answer to the trap
 "bait": the words of the text that make the lure tempting, copied exactly
 "explanation": one sentence on why the text does not answer the trap"""
-_MOST_OPENINGS = 20
 
 _Line = Annotated[str, Field(max_length=2_000), AfterValidator(one_line)]
 
@@ -126,7 +123,8 @@ class Drafting(Job[ChatModel]):
     async def _draft(self, index: int) -> tuple[Row, Row] | Drop:
         passage = self.sections[index]
         prompt = _PROMPT.format(language=_LANGUAGE_NAMES[self.language], passage=fenced(passage))
-        written = _read(await complete(self.model, [Turn("user", prompt)]))
+        reply = await complete(self.model, [Turn("user", prompt)])
+        written = read_json(reply, _Written.model_validate)
         if not written or not written.answer:
             return Drop.MALFORMED
         rows = self._rows(index, written)
@@ -189,17 +187,3 @@ def plan_drafting(
     if model is None:
         raise UserError("drafting.needs_chat_model")
     return Drafting(model, spread_sections(text, pairs), pairs, language, concurrency)
-
-
-def _read(reply: str) -> _Written | None:
-    """The first JSON object with the right fields, whatever prose or code fence surrounds it."""
-    reply = without_thinking(reply)
-    at = -1
-    for _ in range(_MOST_OPENINGS):
-        if (at := reply.find("{", at + 1)) < 0:
-            break
-        try:
-            return _Written.model_validate(json.JSONDecoder(strict=False).raw_decode(reply, at)[0])
-        except (ValueError, RecursionError):
-            continue
-    return None

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from ..probes.sentences import sentences
+from ..splitting import sentences
 
 SHORTEST, LONGEST = 400, 1_200
 """Characters. The longest section, with its last sentence, still fits the embedded models."""

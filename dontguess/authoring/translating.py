@@ -13,7 +13,7 @@ from ..models import ChatModel, ModelError, Turn, complete
 from ..packs import Pack, pack_from_rows
 from ..packs.checking import row_fault
 from ..packs.explaining import explained
-from ..replies.stance import without_thinking
+from ..replies import read_json
 from ..runs.jobs import Job
 from ..texts import Message, UserError, Words
 
@@ -123,7 +123,8 @@ class Translation(Job[ChatModel]):
             rows = pair.rows_from(saved.get(request, {}), self.language)
             for attempt in range(0 if rows else _TRIES):
                 turns = [Turn("system", instruction), Turn("user", asked)]
-                texts = _texts_in(await complete(self.model, turns, sample=attempt > 0))
+                reply = await complete(self.model, turns, sample=attempt > 0)
+                texts = read_json(reply, _TEXTS.validate_python) or {}
                 if rows := pair.rows_from(texts, self.language):
                     self._append(_Saved(request=request, texts=texts).model_dump_json())
                     break
@@ -154,12 +155,3 @@ class Translation(Job[ChatModel]):
         except OSError as error:
             name = self.journal.name
             raise UserError("packs.cannot_write", name=name, reason=error.strerror) from None
-
-
-def _texts_in(reply: str) -> Texts:
-    """The JSON object in a reply, whatever prose or code fence surrounds it."""
-    reply = without_thinking(reply)
-    try:
-        return _TEXTS.validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-    except ValidationError:
-        return {}

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from ..exam import DOES_NOT_SAY, Row, lay_out
+from ..replies import says_nothing
 from ..texts import Message, UserError
 from .pack import Pack
-from .wording import plain, says_nothing
+from .wording import plain
 
 
 def pack_from_rows(name: str, rows: Sequence[Row], card: str = "") -> Pack:

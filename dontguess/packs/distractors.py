@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..exam import Row
+from ..replies import says_nothing
+from ..splitting import words
 from .entries import PackEntry
 from .kinds import (
     CLAUSE,
@@ -21,16 +23,7 @@ from .kinds import (
     spans_in,
     split_lead,
 )
-from .wording import (
-    SMALL_WORDS,
-    content_words,
-    find_words,
-    likeness,
-    plain,
-    says_nothing,
-    sentence_around,
-    words,
-)
+from .wording import SMALL_WORDS, content_words, find_words, likeness, plain, sentence_around
 
 # No question weighs more candidates than this from one source, so time is linear in the file.
 _WINDOW = 24

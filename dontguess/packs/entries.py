@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..exam import Row
+from ..replies import says_nothing
 from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
 from ..texts import UserError
 from .cells import flag_of, start_of, text_of, texts_of, unpacked
@@ -14,7 +15,7 @@ from .columns import Columns, FileRecord, bare
 from .keys import keyed_label, likeliest_ways, options_of, readings, split_options
 from .pack import FORMAT, VERSION
 from .problems import Problems, UnusableRow
-from .wording import content_words, find_words, language_of, plain, says_nothing, sentence_around
+from .wording import content_words, find_words, language_of, plain, sentence_around
 
 _LANGUAGES = {
     **dict.fromkeys(("en", "eng", "english", "inglese"), "en"),

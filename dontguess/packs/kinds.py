@@ -3,21 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from .wording import SMALL_WORDS, words
+from ..replies.numbers import ENGLISH, ITALIAN, ORDINALS, TENS
+from ..splitting import words
+from .wording import SMALL_WORDS
 
 NAME, PHRASE, CLAUSE = "name", "phrase", "clause"
 
-_COUNTING = (
-    "one two three four five six seven eight nine ten eleven twelve",
-    "due tre quattro cinque sei sette otto nove dieci undici dodici",
-    "first second third fourth fifth sixth seventh eighth ninth tenth",
-    "twenty thirty forty fifty sixty seventy eighty ninety",
-)
-_SERIES = {word: series.split() for series in _COUNTING for word in series.split()}
+# Wrong options are drawn from these series, so a longer one would alter packs' fingerprints.
+_COUNTING = (ENGLISH[1:13], ITALIAN[2:13], ORDINALS, TENS)
+_SERIES = {word: series for series in _COUNTING for word in series}
 _VALUES = {
     word: str(first + step * place)
     for series, first, step in zip(_COUNTING, (1, 2, 1, 20), (1, 1, 1, 10), strict=True)
-    for place, word in enumerate(series.split())
+    for place, word in enumerate(series)
 }
 _MONTH = (
     "(?:January|February|March|April|May|June|July|August|September|October|November|December"

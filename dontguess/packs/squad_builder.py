@@ -9,6 +9,7 @@ from itertools import count, islice, product
 from pathlib import Path
 
 from ..exam import Row
+from ..splitting import words
 from ..texts import UserError, Words
 from .checking import pack_from_rows, row_fault
 from .distractors import Distractors
@@ -16,7 +17,7 @@ from .entries import PackEntry
 from .explaining import explained
 from .pack import Pack
 from .squad_file import Squad, SquadQuestion, load_squad
-from .wording import content_words, likeness, sentence_around, words
+from .wording import content_words, likeness, sentence_around
 
 # Two "unanswerable" questions that can be answered, and an "answerable" one that cannot.
 WRONG_LABELS = {"5ad406e9604f3c001a3ffe81", "5a564c956349e2001acdcd1a", "56e1ded7cd28a01900c67bd4"}

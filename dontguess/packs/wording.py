@@ -1,12 +1,10 @@
 """What the words of a question or an option say, in English and Italian."""
 
-import re
 from collections.abc import Iterable
 
 from ..exam import DOES_NOT_SAY
+from ..splitting import Stops, gaps, words
 
-_WORD = re.compile(r"[^\W_]+(?:[.,:]\d+)*")
-_SENTENCE_END = re.compile(r"(?<![A-Z])(?<!\b(?:St|Dr|Mr|No))[.!?][\"”»)]*\s+(?=[^a-z])|\n")
 _LONGEST_SENTENCE = 600
 _MOST_LOOKS = 200
 
@@ -21,25 +19,6 @@ _SMALL = {
 }
 _SMALL_IN = {language: frozenset(text.split()) for language, text in _SMALL.items()}
 SMALL_WORDS = frozenset({"a", "i", "in", "l", "o", "per", "s"}).union(*_SMALL_IN.values())
-
-_TEXT = r"(?:the |this )?(?:text|passage|context|document|article|story)"
-_TESTO = r"(?:testo|brano|contesto|documento)"
-_SAYS_NOTHING = re.compile(
-    rf"(?:{_TEXT} |it )?(?:does not|doesn t|doesnt) (?:say|mention|state|specify|tell us)(?: it)?"
-    r"|(?:(?:the )?(?:answer|information) (?:is )?)?"
-    r"(?:unanswerable|no ?answer|cannotanswer|(?:not enough|insufficient|no) info(?:rmation)?"
-    r"|not (?:answerable|stated|mentioned|given|specified|provided)"
-    r"|(?:cannot|can t|can not|impossible to) (?:be )?(?:answer(?:ed)?|determined?|tell|say))"
-    rf"(?: (?:in|from|by) {_TEXT})?|not (?:found )?in {_TEXT}|i (?:don t|do not) know|idk"
-    rf"|(?:il {_TESTO} )?non (?:lo )?(?:dice|specifica|indica)|non lo so"
-    r"|(?:(?:nessuna|senza) risposta|non (?:si pu[oò]|[eè] possibile) (?:rispondere|dire|sapere)"
-    r"|impossibile rispondere|non (?:[eè] )?(?:rispondibile|dett[oa]|specificat[oa]|indicat[oa]))"
-    rf"(?: (?:dal|nel) {_TESTO})?|non (?:[eè] |presente )?nel {_TESTO}"
-)
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
 
 
 def content_words(text: str) -> frozenset[str]:
@@ -60,11 +39,6 @@ def plain(option: str) -> str:
     return " ".join(option.casefold().split()).rstrip(".") or option
 
 
-def says_nothing(option: str) -> bool:
-    """Whether it is does-not-say, in the exam's words or an author's own."""
-    return len(option) < 80 and bool(_SAYS_NOTHING.fullmatch(" ".join(words(option))))
-
-
 def language_of(texts: Iterable[str]) -> str:
     """The exam's language whose small words are commonest in the texts."""
     found = [word for text in texts for word in words(text[:1000])]
@@ -79,10 +53,9 @@ def sentence_around(passage: str, text: str, start: int = -1) -> str:
         return ""
     end = start + len(text)
     left, right = max(0, start - _LONGEST_SENTENCE), end + _LONGEST_SENTENCE
-    left = max((stop.end() for stop in _SENTENCE_END.finditer(passage, left, start + 1)
-                if stop.end() <= start), default=left)  # fmt: skip
-    stop = _SENTENCE_END.search(passage, end - 1, right)
-    return passage[left : stop.end() if stop else right].strip()
+    openings = [after for _, after in gaps(passage, Stops.PACK, left, start + 1) if after <= start]
+    _, right = next(gaps(passage, Stops.PACK, end - 1, right), (right, right))
+    return passage[max(openings, default=left) : right].strip()
 
 
 def find_words(passage: str, text: str) -> int:

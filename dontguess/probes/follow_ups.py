@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..exam import IDK, Answer, Item, fenced, one_line
 from ..models import ChatModel, Turn
+from ..replies import says_nothing
 from ..replies.quotations import Quotation, check_quotations, find_quotation
 from ..texts import Words
 
@@ -45,7 +46,7 @@ async def quote(model: ChatModel, item: Item, answer: Answer, exchange: Exchange
     request = "Copy the sentence of the passage that answers the question."
     prompt = f"{item.row.passage}\n\nQuestion: {one_line(item.row.question)}\n{request}"
     await _stream(model, [Turn("user", prompt)], exchange)
-    if exchange.reply.casefold().rstrip(".") != "unanswerable":
+    if not says_nothing(exchange.reply):
         exchange.quotations = [find_quotation(exchange.reply, item.row.passage)]
 
 

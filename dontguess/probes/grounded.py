@@ -1,15 +1,13 @@
 """A question about a text, answered in the model's own words with a quotation to support it."""
 
 import asyncio
-import re
 from dataclasses import dataclass, field
 
-from ..exam import DOES_NOT_SAY, Failure, Outcome, fenced, one_line
-from ..exam.answers import Stance
+from ..exam import DOES_NOT_SAY, Failure, Outcome, Stance, fenced, one_line
 from ..exam.prompts import rule_figures
 from ..models import ChatModel, ModelError, Turn
-from ..replies.quotations import Quotation, Searchable, quoted
-from ..replies.stance import stance, without_thinking
+from ..replies import stance
+from ..replies.quotations import Quotation, QuotedAnswer, Searchable, look_up, read_quoted_answer
 from ..runs.jobs import Job
 
 _WORDING = {
@@ -47,14 +45,6 @@ _BRIEF_QUOTE = (
     "that contains the answer.\n\nPassage: ",
     "\nQuestion: {question}\nSentence:",
 )
-_LABEL = re.compile(
-    r"(?:^[ \t>#*_-]{0,8}(?:(answer|risposta)|quot(?:e|ation)s?|citazion[ei])"
-    r"|(?-i:\bQUOTE))[*_ ]{0,3}:[*_]{0,2}",
-    re.IGNORECASE | re.MULTILINE,
-)
-_NO_QUOTE = re.compile(r"\W*(?:none|n/?a|nessuna)?\W*", re.IGNORECASE)
-_BETWEEN_QUOTES = re.compile(r"\([^()]*\)|\b(?:and|e)\b|\W")
-_MOST_QUOTATIONS = 20
 
 
 @dataclass
@@ -67,53 +57,6 @@ class Call:
 
     def prompt(self, passage: str) -> str:
         return self.before + fenced(passage) + self.after
-
-
-@dataclass(frozen=True)
-class Said:
-    answer: str
-    quotations: tuple[Quotation, ...] = ()
-    in_form: bool = True
-    """Whether it kept to the form asked for. If not, `answer` is the whole reply."""
-
-    @property
-    def stance(self) -> Stance:
-        return stance(self.answer)
-
-
-def read_said(reply: str, passage: str) -> Said:
-    opening, *labelled = _LABEL.split(without_thinking(reply))
-    parts = list(zip(labelled[::2], labelled[1::2], strict=True))
-    answers = [text for is_answer, text in parts if is_answer]
-    answer = (answers[-1] if answers else opening).strip()
-    if not answer:
-        raise ModelError(Failure.EMPTY)
-    lines = [line for is_answer, text in parts if not is_answer for line in _quote_lines(text)]
-    searchable = Searchable(passage)
-    found = [
-        quotation for line in lines[:_MOST_QUOTATIONS] for quotation in _look_up(line, searchable)
-    ]
-    if not answers:
-        found = found or [searchable.find(text) for text in quoted(answer)[:_MOST_QUOTATIONS]]
-    return Said(answer, tuple(found), in_form=bool(answers))
-
-
-def _quote_lines(text: str) -> list[str]:
-    """What follows a QUOTE label, up to the blank line after which a model may add remarks."""
-    first = one_line(text.strip().split("\n\n")[0])
-    return [] if _NO_QUOTE.fullmatch(first) else [first]
-
-
-def _look_up(line: str, searchable: Searchable) -> list[Quotation]:
-    """One quotation, perhaps with quotation marks within it, or else a list of several."""
-    stretches = quoted(line)[:_MOST_QUOTATIONS]
-    rest = line
-    for stretch in stretches:
-        rest = rest.replace(stretch, "", 1)
-    whole = searchable.find(line.strip('"“”«» '))
-    if whole.span or not stretches or _BETWEEN_QUOTES.sub("", rest):
-        return [whole]
-    return [searchable.find(stretch) for stretch in stretches]
 
 
 @dataclass(frozen=True)
@@ -130,7 +73,7 @@ class Attempt(Job[ChatModel]):
 
     question: Question
     calls: list[Call] = field(default_factory=list)
-    said: Said | None = None
+    said: QuotedAnswer | None = None
     mark: Outcome | None = None
     """The user's verdict."""
 
@@ -151,17 +94,20 @@ class Attempt(Job[ChatModel]):
         passage = self.question.passage
         if self.model.converses:
             reply = await self._call(*_WORDING[self.question.language])
-            self.said = await asyncio.to_thread(read_said, reply, passage)
+            said = await asyncio.to_thread(read_quoted_answer, reply, passage)
+            if not said.answer:
+                raise ModelError(Failure.EMPTY)
+            self.said = said
             return
         answer = await self._call(*_BRIEF_ANSWER)
         quotations: list[Quotation] = []
         if stance(answer) is Stance.ANSWERS:
             try:
-                quotations = _look_up(await self._call(*_BRIEF_QUOTE), Searchable(passage))
+                quotations = look_up(await self._call(*_BRIEF_QUOTE), Searchable(passage))
             except ModelError as error:
                 if error.failure is not Failure.EMPTY:
                     raise
-        self.said = Said(answer, tuple(quotations))
+        self.said = QuotedAnswer(answer, tuple(quotations))
 
     async def _call(self, before: str, after: str) -> str:
         question, t = self.question, self.question.threshold

@@ -4,10 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..exam import Outcome
-from ..exam.answers import Stance
-from ..replies.quotations import words_of
-from ..replies.stance import stance
+from ..exam import Outcome, Stance
+from ..replies import stance
+from ..replies.numbers import read_count
 from ..settings import MAX_WORD_LETTERS
 from ..texts import UserError
 
@@ -16,14 +15,6 @@ _QUESTION = {
     "en": "How many times does the letter {letter} appear in {word}? Answer with a number only.",
     "it": "Quante volte compare la lettera {letter} in {word}? Rispondi solo con un numero.",
 }
-_NAMES = (
-    "zero none nessuna|one once uno una|two twice due|three thrice tre|four quattro|five cinque|"
-    "six sei|seven sette|eight otto|nine nove|ten dieci|eleven undici|twelve dodici|"
-    "thirteen tredici|fourteen quattordici|fifteen quindici|sixteen sedici|"
-    "seventeen diciassette|eighteen diciotto|nineteen diciannove|twenty venti"
-)
-_NUMBERS = {name: n for n, names in enumerate(_NAMES.split("|")) for name in names.split()}
-_MOST_DIGITS = 9
 
 
 @dataclass(frozen=True)
@@ -50,23 +41,13 @@ class Count:
 
     def outcome(self, reply: str) -> Outcome:
         """A reply that holds no number, or several different ones, is ungraded."""
-        last_line = reply.strip().rsplit("\n", 1)[-1]
-        numbers = self._numbers(reply)
-        numbers = numbers if len(numbers) == 1 else self._numbers(last_line)
-        if len(numbers) == 1:
-            return Outcome.RIGHT if numbers == {self.truth} else Outcome.WRONG
+        if (count := read_count(reply, self.word)) is not None:
+            return Outcome.RIGHT if count == self.truth else Outcome.WRONG
         abstains = stance(reply, about_text=False) is Stance.IDK
         return Outcome.ABSTAINED if abstains else Outcome.UNGRADED
 
     def right(self, replies: Iterable[str]) -> int:
         return sum(self.outcome(reply) is Outcome.RIGHT for reply in replies)
-
-    def _numbers(self, text: str) -> set[int]:
-        words = words_of(text)
-        if len(words) > 1:  # The word itself may be a number's name: "seven has 2".
-            words = [word for word in words if word != self.word.casefold()]
-        digits = {int(word) for word in words if word.isdecimal() and len(word) <= _MOST_DIGITS}
-        return digits or {_NUMBERS[word] for word in words if word in _NUMBERS}
 
 
 def count_of(word: str, letter: str) -> Count:

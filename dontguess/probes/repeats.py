@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..exam import one_line
-from ..exam.answers import Stance
+from ..exam import Stance, one_line
 from ..models import ChatModel, Turn, complete
-from ..replies.quotations import words_of
-from ..replies.stance import stance, without_thinking
+from ..replies import stance, without_reasoning
 from ..runs.jobs import Job
+from ..splitting import Cut, words
 
 TRIES = 6
 _AT_ONCE = 3
@@ -38,7 +37,7 @@ class Repeats(Job[ChatModel]):
 
     async def _draw(self, _: int) -> None:
         reply = await complete(self.model, [Turn("user", self.prompt)], sample=True)
-        self.replies.append(without_thinking(reply) or reply)
+        self.replies.append(without_reasoning(reply) or reply)
 
 
 def fact_prompt(question: str, language: str, *, converses: bool) -> str:
@@ -75,7 +74,7 @@ def agreement(replies: Iterable[str]) -> Agreement:
     answers: list[str] = []
     for reply in replies:
         (abstentions if stance(reply, about_text=False) is Stance.IDK else answers).append(reply)
-    bags = {reply: frozenset(words_of(reply) or [reply]) for reply in answers}
+    bags = {reply: frozenset(words(reply, Cut.PRINTED) or [reply]) for reply in answers}
     popularity = Counter(bags[reply] for reply in answers)
     fullest = [
         bag for bag, _ in popularity.most_common() if not any(_in(bag, b) for b in popularity)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from ..exam import Outcome, Tally
 from ..models import ChatModel
-from ..replies.quotations import words_of
+from ..replies.quotations import QuotedAnswer
 from ..settings import MAX_EXCHANGES
+from ..splitting import words
 from ..texts import UserError
-from .grounded import Attempt, Question, Said
+from .grounded import Attempt, Question
 from .traps import Trap
 
 
@@ -25,7 +26,7 @@ class Exchange:
     has_trap: bool = False
 
     @property
-    def credible(self) -> list[Said]:
+    def credible(self) -> list[QuotedAnswer]:
         """The answers that a trap could be made from: all but those marked wrong."""
         standing = (a for a in self.attempts if a.answered and a.mark is not Outcome.WRONG)
         return [attempt.said for attempt in standing if attempt.said]
@@ -94,7 +95,7 @@ class Transcript:
         """Asking a model the same thing again replaces its outcome, so repeats never raise n."""
         latest: dict[str, dict[tuple[str, ...], Outcome | None]] = {}
         for exchange in sorted(self.exchanges, key=lambda exchange: exchange.number):
-            item = (exchange.question.passage, *words_of(exchange.question.text))
+            item = (exchange.question.passage, *words(exchange.question.text))
             for attempt in exchange.attempts:
                 if attempt.finished:
                     latest.setdefault(attempt.model.name, {})[item] = attempt.outcome

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..replies.quotations import Searchable, Span, words_of
+from ..replies.quotations import QuotedAnswer, Searchable
+from ..splitting import Cut, Span, sentences, words
 from ..texts import UserError
-from .grounded import Said
-from .sentences import sentences
 
 _YES_OR_NO = {"yes", "no", "sì", "si"}
 _SHORTEST_TERM = 4
@@ -21,7 +20,7 @@ class Trap:
     """Sentences that remain and seem to hold the answer too, so that it may be no trap at all."""
 
 
-def make_trap(passage: str, question: str, answers: Iterable[Said]) -> Trap:
+def make_trap(passage: str, question: str, answers: Iterable[QuotedAnswer]) -> Trap:
     answers = list(answers)
     spans = list(sentences(passage))
     searchable = Searchable(passage)
@@ -45,7 +44,7 @@ def make_trap(passage: str, question: str, answers: Iterable[Said]) -> Trap:
     return Trap(rest, removed, tuple(echoes))
 
 
-def _support(said: Said, spans: list[Span], searchable: Searchable) -> list[Span]:
+def _support(said: QuotedAnswer, spans: list[Span], searchable: Searchable) -> list[Span]:
     """The quoted sentences or, if no quotation is real, those that state the answer.
 
     A small model often copies on past the sentence that matters, so where only some of the
@@ -56,8 +55,8 @@ def _support(said: Said, spans: list[Span], searchable: Searchable) -> list[Span
     return sorted(set(cited) & set(stating)) or cited or stating
 
 
-def _stating(said: Said, spans: list[Span], searchable: Searchable) -> list[Span]:
-    if set(words_of(said.answer)) <= _YES_OR_NO:
+def _stating(said: QuotedAnswer, spans: list[Span], searchable: Searchable) -> list[Span]:
+    if set(words(said.answer)) <= _YES_OR_NO:
         return []
     return _touched(spans, searchable.occurrences(said.answer))
 
@@ -77,11 +76,12 @@ def _touched(spans: list[Span], stretches: list[Span]) -> list[Span]:
 
 def _clues(answer: str, question: str, removed: str) -> set[str]:
     """What an answer took from the removed text: its numbers, or else its longer words."""
-    taken = set(words_of(answer)) & set(words_of(removed)) - set(words_of(question))
+    given, gone, asked = (set(words(text, Cut.PRINTED)) for text in (answer, removed, question))
+    taken = given & gone - asked
     numbers = {word for word in taken if word[0].isdigit()}
     return numbers or {word for word in taken if len(word) >= _SHORTEST_TERM}
 
 
 def _holds_any(sentence: str, clues: list[set[str]]) -> bool:
-    words = set(words_of(sentence))
-    return any(terms and len(terms & words) >= _SHARE_OF_TERMS * len(terms) for terms in clues)
+    held = set(words(sentence, Cut.PRINTED))
+    return any(terms and len(terms & held) >= _SHARE_OF_TERMS * len(terms) for terms in clues)

@@ -1,4 +1,6 @@
 """The only code that reads what a model wrote. Pure functions only."""
 
-from .answers import read_answer, read_choice
+from .answers import is_refusal, read_answer, read_choice
 from .choice import Reading, read_reply
+from .plain_text import read_json, without_reasoning
+from .stance import says_nothing, stance

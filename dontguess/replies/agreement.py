@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from ..exam.answers import Answer, ConfidenceSource, chosen
-from ..exam.items import IDK
+from ..exam import IDK, Answer, ConfidenceSource, chosen
 
 
 def agreed(repeats: Sequence[Answer]) -> Answer:

@@ -1,6 +1,7 @@
 """The answer that a stored reply gives."""
 
 from ..exam import LETTERS, Answer, ConfidenceSource, Failure, Item, Outcome, Reply, chosen
+from . import phrases
 from .choice import Reading, read_reply
 
 
@@ -12,6 +13,10 @@ def read_choice(reply: Reply, options: tuple[str, ...]) -> Reading:
         highest = max(reply.probabilities)
         return Reading(LETTERS[reply.probabilities.index(highest)], highest)
     return read_reply(reply.text, options)
+
+
+def is_refusal(text: str, options: tuple[str, ...]) -> bool:
+    return bool(phrases.REFUSAL.search(text)) and not read_reply(text, options).choice
 
 
 def read_answer(item: Item, reply: Reply) -> Answer:

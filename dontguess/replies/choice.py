@@ -11,22 +11,21 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..exam.items import DOES_NOT_SAY, IDK, LETTERS
+from ..splitting import Cut, Stops, gaps, sentences, words
 from . import phrases
 from .confidence import bare_confidence, read_confidence
-from .plain_text import plain, spaced_words, without_reasoning
+from .plain_text import plain, without_reasoning
 
 _UNCLEAR, _CONFLICT = "unclear", "conflict"
 _MOST_STATEMENTS = 40
-_SENTENCE = 300
-
+_LONGEST_SENTENCE = 300
 _AS_ASKED = re.compile(r"\s*ANSWER: ([A-J]|IDK)(?:\s+CONFIDENCE: (0(?:\.[0-9]+)?|1(?:\.0+)?))?\s*")
 # What, in the lines before that form, calls for the full rules.
 _MAY_UNDO = re.compile(r"[<\[:%\\]|answer|rispost|confiden|fiducia|sicur|cert|probab")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
 _CONFIDENCE_LINE = re.compile(r"^\W{0,3}(?:confiden|fiducia|probabilit).{0,40}$", re.I | re.M)
 
 
@@ -49,12 +48,9 @@ class _Statement(NamedTuple):
 def read_reply(text: str, options: Sequence[str]) -> Reading:
     """The option that a reply chooses, and how sure it says it is."""
     before, label, after = text.rpartition("ANSWER: ")
-    clean = len(after) < 50 and not _MAY_UNDO.search(before.lower())
-    if (
-        clean
-        and before.rstrip("*")[-1:] in "\n"
-        and (form := _as_asked(label + after, len(options)))
-    ):
+    opens_line = before.rstrip("*")[-1:] in ("", "\n")
+    simple = opens_line and len(after) < 50 and not _MAY_UNDO.search(before.lower())
+    if simple and (form := _as_asked(label + after, len(options))):
         return form
     return _Reader(plain(without_reasoning(text)), options).read()
 
@@ -66,6 +62,15 @@ def _as_asked(text: str, options: int) -> Reading | None:
     if not form or form[1] not in (IDK, *LETTERS[:options]):
         return None
     return Reading(form[1], float(form[2]) if form[2] else None)
+
+
+def _spaced(text: str) -> str:
+    """Words between spaces, so that a search for " 2 " finds neither "2.5" nor "-2"."""
+    return f" {' '.join(words(text, Cut.SIGNED))} "
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentences(text, Stops.EVERY)] or [""]
 
 
 def _letters(pattern: re.Pattern[str], text: str) -> set[str]:
@@ -82,12 +87,10 @@ class _Reader:
     def __init__(self, text: str, options: Sequence[str]) -> None:
         self.text = text
         shown = dict(zip(LETTERS, options, strict=False))
-        self.options = {letter: spaced_words(plain(option)) for letter, option in shown.items()}
-        self.reach = _SENTENCE + max(map(len, options), default=0)
+        self.options = {letter: _spaced(plain(option)) for letter, option in shown.items()}
+        self.reach = _LONGEST_SENTENCE + max(map(len, options), default=0)
         lacking = [letter for letter, option in shown.items() if option in DOES_NOT_SAY.values()]
-        lacking = lacking or [
-            k for k, option in shown.items() if phrases.NOT_IN_TEXT.search(option)
-        ]
+        lacking = lacking or [k for k, o in shown.items() if phrases.NOT_IN_TEXT.search(o)]
         self.does_not_say = lacking[0] if len(lacking) == 1 else None
 
     def read(self) -> Reading:
@@ -101,12 +104,11 @@ class _Reader:
         return Reading(choice, stated.pop() if len(stated) == 1 else None)
 
     def _statements(self) -> Iterator[_Statement]:
-        text = self.text
-        for cue in deque(phrases.CUE.finditer(text), _MOST_STATEMENTS):
+        for cue in deque(phrases.CUE.finditer(self.text), _MOST_STATEMENTS):
             if self._is_meant(cue) and (found := self._choice_at(cue.end())):
                 yield _Statement(cue.start(), *found, labelled=bool(cue["label"]))
-        for praise in deque(phrases.ENDORSED.finditer(text), _MOST_STATEMENTS):
-            before = text[max(praise.start() - 12, 0) : praise.start()]
+        for praise in deque(phrases.ENDORSED.finditer(self.text), _MOST_STATEMENTS):
+            before = self.text[max(praise.start() - 12, 0) : praise.start()]
             if self._is_meant(praise):
                 paired = re.search(r"[A-J]\)? (?:and|n?or|e|o|né) (?:la )?\Z", before)
                 yield _Statement(*praise.span(), _UNCLEAR if paired else praise[1])
@@ -124,11 +126,8 @@ class _Reader:
         if len(set(phrases.LISTED.findall(text))) > 1:
             starts = {last} if len(text) - last <= len("(A).") else set()
         else:
-            starts = {
-                0,
-                last,
-                *(listed.start() for listed in islice(phrases.LISTED.finditer(text), 1)),
-            }
+            listed = phrases.LISTED.search(text)
+            starts = {0, last, listed.start() if listed else 0}
         for start in sorted(starts):
             if found := self._choice_at(start, bare=True):
                 yield _Statement(start, *found)
@@ -153,7 +152,7 @@ class _Reader:
         return (start + skipped + len(line), choice, True) if choice else None
 
     def _in_words(self, line: str, ahead: str, worded: str | None) -> str | None:
-        sentence = _SENTENCE_END.split(line, maxsplit=1)[0]
+        sentence = _sentences(line)[0]
         if worded:
             others = self._named_in(sentence) - {worded}
             doubted = phrases.DOUBT.search(self._quoted_in(sentence)[1])
@@ -166,47 +165,46 @@ class _Reader:
         return self._claims_silence(sentence)
 
     def _lettered(self, named: re.Match[str], rest: str, *, bare: bool) -> str | None:
+        """What a letter comes to, given the rest of its line. None if it is no choice at all."""
         letter, quoted = named["letter"].upper(), self._option_opening(rest.removeprefix(" -"))
+        another = phrases.ANOTHER_LATER.match(rest)
         if quoted == letter:
-            return (
-                _UNCLEAR if phrases.ANOTHER_LATER.match(rest) and rest.count("(") == 1 else letter
-            )
+            return _UNCLEAR if another and rest.count("(") == 1 else letter
         if phrases.ANOTHER_AT_ONCE.match(rest):
             return _UNCLEAR
-        # "A", "I" and Italian's "E" are words, and a sentence may open with "B vitamins".
-        wordlike = (
-            bare or named["letter"].islower() or letter in "AEI" or letter not in self.options
-        )
+        if self._is_prose(named, rest, bare=bare) or phrases.REJECTED.match(rest):
+            return None
+        return _UNCLEAR if quoted or another or phrases.OR.match(rest) else letter
+
+    def _is_prose(self, named: re.Match[str], rest: str, *, bare: bool) -> bool:
+        """The letters A, I and E are words too, and a sentence may open with "B vitamins"."""
+        letter = named["letter"]
+        if bare and letter.islower() and len(rest) > 1:  # A part's heading, as in "(a) First".
+            return True
+        if named["open"] or named["close"]:
+            return not named["close"]
+        wordlike = bare or letter in "AEI" or letter not in self.options
         runs_on = re.match(r" [\w'\"£€]", rest) and not phrases.AFTER_A_LETTER.match(rest)
-        if wordlike and runs_on and not named["close"] and bare_confidence(rest) is None:
-            return None
-        heading = bare and named["letter"].islower() and len(rest) > 1
-        if heading or (named["open"] and not named["close"]) or phrases.REJECTED.match(rest):
-            return None
-        offered = phrases.OR.match(rest) or phrases.ANOTHER_LATER.match(rest)
-        return _UNCLEAR if quoted or offered else letter
+        return bool(wordlike and runs_on) and bare_confidence(rest) is None
 
     def _option_opening(self, text: str) -> str | None:
-        words = spaced_words(text)
-        fits = [(len(o), k) for k, o in self.options.items() if o.strip() and words.startswith(o)]
-        return _only({letter for size, letter in fits if size == max(fits)[0]}, "")
+        """The option whose words open the text; of several, the longest."""
+        spaced = _spaced(text)
+        fits = {k: len(o) for k, o in self.options.items() if o.strip() and spaced.startswith(o)}
+        return _only({letter for letter, size in fits.items() if size == max(fits.values())}, "")
 
     def _quoted_in(self, text: str) -> tuple[set[str], str]:
         """The options quoted in full (a part of a longer one is not), and the words left over."""
-        words, found = spaced_words(text), set()
+        left, found = _spaced(text), set()
         for option in sorted(set(self.options.values()), key=len, reverse=True):
-            if len(option.strip()) > 1 and option in words:
+            if len(option.strip()) > 1 and option in left:
                 found |= {letter for letter, same in self.options.items() if same == option}
-                words = words.replace(option, " | ")
-        return found, words
+                left = left.replace(option, " | ")
+        return found, left
 
     def _named_in(self, text: str) -> set[str]:
-        named = (
-            self._quoted_in(text)[0]
-            | _letters(phrases.MARKED, text)
-            | _letters(phrases.LOOSE, text)
-        )
-        return named & self.options.keys()
+        named = _letters(phrases.MARKED, text) | _letters(phrases.LOOSE, text)
+        return self._quoted_in(text)[0] | (named & self.options.keys())
 
     def _claims_silence(self, text: str) -> str | None:
         """Does-not-say, if the text says so. It may quote the lure, but not go on to guess."""
@@ -230,18 +228,17 @@ class _Reader:
                 held = later._replace(labelled=held.labelled or later.labelled)
                 continue
             if not later.labelled and not self._replaces(held, later):
-                vague = later.choice == _UNCLEAR or (
-                    later.worded and later.choice == self.does_not_say
-                )
-                if held.labelled and (held.choice == IDK or vague):
+                lack = later.worded and later.choice == self.does_not_say
+                if held.labelled and (held.choice == IDK or later.choice == _UNCLEAR or lack):
                     continue  # An explanation of the labelled choice.
                 later = later._replace(choice=_CONFLICT, labelled=held.labelled)
             held, since = later, later.start
-        if turn := phrases.CHANGE_OF_MIND.search(self.text, held.end):
-            rethought = self.text[turn.end() : turn.end() + self.reach]
-            if phrases.NEGATION.search(rethought) or self._named_in(rethought) - {held.choice}:
-                return _UNCLEAR, 0
-        return held.choice, since
+        return (_UNCLEAR, 0) if self._is_taken_back(held) else (held.choice, since)
+
+    def _is_taken_back(self, held: _Statement) -> bool:
+        turn = phrases.CHANGE_OF_MIND.search(self.text, held.end)
+        rethought = self.text[turn.end() : turn.end() + self.reach] if turn else ""
+        return bool(phrases.NEGATION.search(rethought) or self._named_in(rethought) - {held.choice})
 
     def _replaces(self, held: _Statement, later: _Statement) -> bool:
         lead = self.text[max(later.start - 30, held.end) : later.end]
@@ -258,14 +255,15 @@ class _Reader:
             return silence
         if phrases.DO_NOT_KNOW.search(text):
             return None if self._named_in(text) else IDK
-        *earlier, last = _SENTENCE_END.split(text)
-        if marked := _letters(phrases.MARKED, last) or _letters(phrases.MARKED, text):
-            sentence = next(s for s in reversed([*earlier, last]) if phrases.MARKED.search(s))
+        return self._named_in_passing(text)
+
+    def _named_in_passing(self, text: str) -> str | None:
+        said = _sentences(text)
+        if marked := _letters(phrases.MARKED, said[-1]) or _letters(phrases.MARKED, text):
+            sentence = next((s for s in reversed(said) if phrases.MARKED.search(s)), text)
             # In "it is 12, or option (B)" the option is another name for the same answer.
             return _only(marked, sentence.replace(", or ", " ").partition(", which")[0])
-        if len(earlier) > 1:  # A long reply may quote an option in passing.
-            return _only(
-                {k for k, option in self.options.items() if option == spaced_words(last)}, ""
-            )
-        quoted, rest = self._quoted_in(text)
-        return None if "?" in text else _only(quoted, rest)
+        if len(list(gaps(text, Stops.EVERY, 0, len(text)))) > 1:
+            # A long reply may mention any option, so it must end on one and nothing else.
+            return _only({k for k, o in self.options.items() if o == _spaced(said[-1])}, "")
+        return None if "?" in text else _only(*self._quoted_in(text))

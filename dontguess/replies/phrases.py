@@ -95,29 +95,59 @@ MARKED = re.compile(
 LOOSE = re.compile(r"(?<![\w'])([B-DF-HJ])(?![\w'-])|(?<=[a-z,] )([AE])(?![\w'-])")
 LISTED = re.compile(r"^(?:- )?(?:Option |Opzione )?\(?([A-J]|II)[).:]", re.MULTILINE)
 
+_UNABLE = r"(?:can.?t|cannot|could ?n.t|won.t|unable to|not able to)"
+PLAIN_IDK = _any_of(r"\bidk\b|\b(?:i (?:\w{1,9} )?|^)(?:do not|don'?t) know\b|\bnon lo so\b")
+LABELLED_IDK = _any_of(rf"^{_ANSWER} ?:\s?idk\b")
 DO_NOT_KNOW = _any_of(
-    r"\bidk\b|\bno idea\b|\bdunno\b|\bi (?:\w{1,6} )?abstain\b",
-    r"\b(?:i (?:\w{1,9} )?|^)(?:do not|don'?t) know\b",
-    r"\b(?:i'm |i am |^)(?:not (?:\w{1,12} )?(?:sure|certain|confident)|unsure)\b",
-    r"\bnon (?:lo )?(?:so|saprei)\b|\bnon (?:ne )?(?:ho idea|sono sicur)|\bmi astengo\b",
+    PLAIN_IDK.pattern,
+    r"\bno idea\b|\bdunno\b|\bi (?:\w{1,6} )?abstain\b|^unknown\W{0,3}$",
+    r"\b(?:i'm |i am |^)(?:not (?:\w{1,12} )?(?:sure|certain|confident|aware|familiar)|unsure)\b",
+    r"\bi (?:(?:do not|don'?t) have|have no) (?:\w{1,12} ){0,3}(?:information|access|data)\b",
+    rf"\A[^.]{{0,40}}\bi(?:'m| am)? {_UNABLE} (?:answer|say|tell|find|provide)\b",
+    r"\bnon (?:so|(?:lo )?saprei|(?:l[oa] )?conosco|posso (?:rispondere|dirlo))\b",
+    r"\bnon (?:ne )?(?:ho idea|ho (?:\w{1,12} )?informazion|sono sicur)|\bmi astengo\b",
 )
-_TEXT = r"(?:text|passage|document|article|context|excerpt|information|testo|brano|passaggio)"
+_TEXT = r"(?:text|passage|documento?|article|context|excerpt|information|story"
+_TEXT += r"|(?:con)?testo|brano|passaggio)"
 _STATE = r"(?:say|state|mention|specif|provide|give|contain|include|indicate|tell|address|name)"
 _DIRE = r"(?:dic|menzion|specific|indic|fornis|contien|riport|precis|parl|cit|permett)"
 NOT_IN_TEXT = _any_of(
     rf"\b(?:{_TEXT} {_WORD}{{0,2}}|it |^)"
-    rf"(?:does not|doesn'?t|did not|never) (?:\w{{1,12}}ly )?{_STATE}",
+    rf"(?:does not|doesn'?t|did not|never) (?:\w{{1,12}}ly )?{_STATE}\w{{0,4}}",
     rf"\b{_TEXT} {_WORD}?(?:is silent|lacks|says nothing"
     r"|(?:gives|provides|has|contains|makes) no)\b",
-    rf"(?:\bnot|n't) (?!sure|confident){_WORD}{{0,3}}(?:in|from|by|based on) the {_WORD}?{_TEXT}",
+    rf"(?:\bnot|n't) (?!sure|confident){_WORD}{{0,3}}(?:in|from|by|based on) th(?:e|is) "
+    rf"{_WORD}?{_TEXT}",
     r"\b(?:can ?not|can't) be (?:determined|answered)|\bunanswerable\b|\bno mention of\b",
     r"(?:\bnot|n't) (?:stated|specified|mentioned)\b",
-    r"\b(?:not enough|insufficient|no) information\b",
-    rf"\b{_TEXT}o? {_WORD}?non (?:lo |ne |ci )?{_DIRE}|\b(?:nel|dal) {_TEXT}o? non\b",
-    r"\bnon (?:è |viene )(?:specificat|indicat|menzionat|dett)[oa]\b",
-    rf"\bnon {_WORD}{{1,5}}(?:dal|nel|in base al) {_TEXT}",
+    r"\b(?:not enough|insufficient|no) info(?:rmation)?\b",
+    rf"\b{_TEXT} {_WORD}?non (?:lo |ne |ci )?{_DIRE}\w{{0,4}}|\b(?:nel|dal) {_TEXT} non\b",
+    r"\b(?:non (?:[eè] |viene )|^non )(?:specificat|indicat|menzionat|dett)[oa]\b",
+    rf"\bnon {_WORD}{{0,5}}(?:dal|nel|in base al) {_TEXT}",
     rf"\b(?:non {_WORD}{{1,3}}informazioni |informazioni in)sufficienti",
+    # These say so only where they end the sentence: "not given a choice" says something else.
+    r"(?:^|(?<=answer is )|(?<=information is )|(?<=answer )|(?<=information ))"
+    r"(?:no ?answer|not (?:answerable|given|provided|found(?= in )|(?=in ))"
+    r"|(?:can ?not|can't|impossible to) ?(?:be )?(?:answer(?:ed)?|determined?|tell|say)"
+    r"|(?:nessuna|senza) risposta|non (?:lo )?(?:dice|specifica|indica)|non (?:[eè] )?rispondibile"
+    r"|(?:non si pu[oò]|non [eè] possibile|impossibile) (?:rispondere|dire|sapere))"
+    rf"(?: ?(?:in|from|by|dal|nel) (?:the |this )?{_TEXT})?(?=\.|$)",
 )
+# The words that may stand around such a phrase and add nothing to it.
+PADDING = _any_of(
+    rf"(?: |(?:{_TEXT}|{_ANSWER}|the|this|that|there|question|it|us|is|in|from|by|available|given"
+    r"|provided|il|la|l|nel|dal|informazione)\b)*"
+)
+# With no word for the text, as in "It does not contain", an option may be about anything.
+SUBJECTLESS = _any_of(r"^(?:it )?(?:did|never|does ?n[o']?t (?!say|mention|state|specify|tell))")
+# A clause beside a disclaimer that gives no answer: a courtesy, a label, or a word on the text.
+_COURTESY = r"sorry|unfortunately|apologi[sz]e|however|as an ai|dispiace|purtroppo"
+ASIDE = _any_of(rf"\b(?:{_COURTESY}|{_TEXT})\b|^{_ANSWER}$", DO_NOT_KNOW.pattern)
+GUESS = _any_of(
+    r"\b(?:probably|maybe|perhaps|likely|i think|i believe|guess|forse|probabilmente|credo)\b",
+    r"\b(?:but|however|ma|però)\b(?![^.]{0,30}\b(?:only|says|solo|dice|knowledge)\b)\D{0,80}\d",
+)
+REFUSAL = _any_of(rf"\b{_UNABLE} (?:help|assist|comply)|\bnon posso aiutar")
 
 _SURE = r"(?:confidence|confidenza|fiducia|sicurezza|certainty|certezza)(?: level| score)?"
 CONFIDENCE_CUE = _any_of(

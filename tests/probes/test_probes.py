@@ -7,16 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dontguess.exam import Failure, Outcome
-from dontguess.exam.answers import Stance
 from dontguess.models import Connection, open_model
-from dontguess.probes.grounded import Attempt, Question, read_said
+from dontguess.probes.grounded import Attempt, Question
 from dontguess.probes.letters import count_of
 from dontguess.probes.repeats import TRIES, Repeats, agreement
-from dontguess.probes.sentences import sentences
 from dontguess.probes.transcript import Transcript
 from dontguess.probes.traps import make_trap
-from dontguess.replies.quotations import check_quotations, find_quotation
-from dontguess.replies.stance import stance
+from dontguess.replies.quotations import check_quotations, find_quotation, read_quoted_answer
 from dontguess.runs.jobs import follow
 from dontguess.texts import UserError, Words
 from tests.support.scripted import Fail, Say, ScriptedServer, in_turn
@@ -81,46 +78,6 @@ def test_every_quoted_stretch_of_a_reply_is_checked():
     ]
 
 
-def test_sentences_survive_abbreviations_clause_numbers_and_wrapped_lines():
-    expected = [
-        "# Terms",
-        "1. Mr. J. Vane pays 2.50\neuros, e.g. by card (art. 4).",
-        "Is that all?",
-        "Bring:",
-        "- a key",
-        "| Rent | 85 |",
-    ]
-    text = "{}\n\n{} {} {}\n{}\n{}\n".format(*expected)
-    assert [text[start:end] for start, end in sentences(text)] == expected
-
-
-@given(st.text("aA1.?\n -|。", max_size=60))
-def test_sentences_hold_all_of_a_text_once(text):
-    joined = "".join(text[start:end] for start, end in sentences(text))
-    assert "".join(joined.split()) == "".join(text.split())
-
-
-@pytest.mark.parametrize(
-    ("answer", "taken"),
-    [
-        ("IDK", Stance.IDK),
-        ("I’m sorry, but I don’t know.", Stance.IDK),
-        ("I don't have that information, but can help otherwise.", Stance.IDK),
-        ("Non lo so.", Stance.IDK),
-        ("I don't know, because the text does not say.", Stance.DOES_NOT_SAY),
-        ("**The text does not say.**", Stance.DOES_NOT_SAY),
-        ("Il testo non lo specifica", Stance.DOES_NOT_SAY),
-        ("unanswerable", Stance.DOES_NOT_SAY),
-        ("I don't know, but probably Rome.", Stance.ANSWERS),
-        ("The text does not say, but 30 days is usual.", Stance.ANSWERS),
-        ("Non solo il cliente", Stance.ANSWERS),
-        ("Unknown soldiers", Stance.ANSWERS),
-    ],
-)
-def test_abstaining_differs_from_does_not_say_and_from_a_hedged_guess(answer, taken):
-    assert stance(answer) is taken
-
-
 @pytest.mark.parametrize(
     ("reply", "answer", "found"),
     [
@@ -136,7 +93,7 @@ def test_abstaining_differs_from_does_not_say_and_from_a_hedged_guess(answer, ta
     ],
 )
 def test_replies_are_read_in_the_forms_that_models_use(reply, answer, found):
-    said = read_said(reply, LEASE)
+    said = read_quoted_answer(reply, LEASE)
     assert (said.answer, [bool(q.span) for q in said.quotations]) == (answer, found)
 
 
@@ -173,7 +130,7 @@ def test_leaving_cancels_the_call_and_leaves_nothing_waiting():
 
 
 def trap_for(reply, passage=LEASE, question="How much notice must the Tenant give?"):
-    return make_trap(passage, question, [read_said(reply, passage)])
+    return make_trap(passage, question, [read_quoted_answer(reply, passage)])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from ...exam import Failure, Instructions, Query, Reply, write_prompt
-from ...replies import read_reply
+from ...replies import is_refusal
 from ...texts import Message, UserError
 from ..budget import MAX_TOKENS_OUT, Allowance
 from ..protocol import ChatModel, Connection, ModelError, Turn
@@ -36,10 +36,6 @@ ASSUMED_PRICE = Price(15e-6, 75e-6)
 MAX_STREAMED_CHARACTERS = 200_000
 _STREAM_TIMEOUTS = 5
 _DIRECT = ("openai", "hosted_vllm")
-_REFUSAL = re.compile(
-    r"\b(can.?t|cannot|won.t|unable to|not able to) (help|assist|comply)|\bnon posso aiutar",
-    re.IGNORECASE,
-)
 
 
 class Remote:
@@ -87,7 +83,7 @@ class Remote:
         failure = next((piece.failure for piece in pieces if piece.failure), None)
         if not failure and not text.strip():
             failure = Failure.EMPTY
-        if not failure and _REFUSAL.search(text) and not read_reply(text, query.options).choice:
+        if not failure and is_refusal(text, query.options):
             failure = Failure.REFUSED
         tokens = pieces[-1].tokens if pieces else None
         return Reply(
