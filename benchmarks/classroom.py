@@ -25,7 +25,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from dontguess.classroom.room import Room, Stage
+from dontguess.classroom.room import Room, RoomStage
 from dontguess.settings import RoomLimits
 from tests.support.classroom import planned, room_on, token_of
 from tests.support.serving import Server
@@ -35,7 +35,7 @@ PROJECTOR_RESTS = 0.2
 PATIENCE = 60
 
 
-class Lesson:
+class SimulatedClass:
     def __init__(self, server: Server, students: int) -> None:
         self.students = students
         self.room, self.secret = room_on(server, planned(length=4))
@@ -44,7 +44,7 @@ class Lesson:
         self.acknowledged: list[float] = []
         self.shown: dict[int, list[float]] = defaultdict(list)
         """When each phone received each step."""
-        self.delays: dict[Stage, list[float]] = defaultdict(list)
+        self.delays: dict[RoomStage, list[float]] = defaultdict(list)
         self.retries = 0
         self.page_bytes = 0
 
@@ -71,9 +71,9 @@ class Lesson:
                     seen, position = view["tag"], view["order"][0]
                     self.shown[position].append(time.perf_counter())
                     stage, number = self.room.steps[position]
-                    if stage is Stage.DEBRIEF:
+                    if stage is RoomStage.DEBRIEF:
                         return
-                    if stage is Stage.ASK:
+                    if stage is RoomStage.ASK:
                         taps.create_task(self.tap(browser, name, number))
                 view = await self.call(browser, f"state?seen={seen}")
 
@@ -106,7 +106,7 @@ class Lesson:
                 await self.call(browser, "projector/command", {"do": "next", "on": position - 1})
             await self.all_have(self.shown[position])
             self.delays[stage].append(max(self.shown[position]) - started)
-            if stage is Stage.ASK:
+            if stage is RoomStage.ASK:
                 await self.all_have(self.acknowledged, each=number + 1)
             await asyncio.sleep(0.5)
 
@@ -136,7 +136,7 @@ class Lesson:
 
 def measure(students: int) -> dict[str, float]:
     with Server() as server:
-        alone, full = Lesson(server, 1), Lesson(server, students)
+        alone, full = SimulatedClass(server, 1), SimulatedClass(server, students)
         asyncio.run(alone.play())
         asyncio.run(full.play())
         server.kill()
@@ -150,9 +150,9 @@ def measure(students: int) -> dict[str, float]:
         "retries": full.retries,
         "p95_seconds": round(float(p95), 3),
         "slowest_seconds": round(max(full.acknowledged), 3),
-        "reveal_seconds": round(max(full.delays[Stage.REVEAL]), 3),
-        "debrief_seconds": round(max(full.delays[Stage.DEBRIEF]), 3),
-        "join_seconds": round(max(full.delays[Stage.LOBBY]), 3),
+        "reveal_seconds": round(max(full.delays[RoomStage.REVEAL]), 3),
+        "debrief_seconds": round(max(full.delays[RoomStage.DEBRIEF]), 3),
+        "join_seconds": round(max(full.delays[RoomStage.LOBBY]), 3),
         "page_bytes": full.page_bytes,
         "median_over_one_student": round(float(np.median(full.acknowledged) / alone_median), 2),
     }

@@ -19,7 +19,7 @@ from ..origin import network_of
 _HOLD_SECONDS = 20
 _OPEN_FILES = 10_240
 
-_bells: WeakValueDictionary[Hashable, asyncio.Event] = WeakValueDictionary()
+_changes: WeakValueDictionary[Hashable, asyncio.Event] = WeakValueDictionary()
 
 
 @cache
@@ -50,14 +50,14 @@ def address_of(request: Any) -> str:
 
 
 async def wait_for(topic: Hashable) -> None:
-    """Until `ring` is called for that topic, or the request has been held long enough."""
-    bell = _bells.setdefault(topic, asyncio.Event())
+    """Until `announce` is called for that topic, or the request has been held long enough."""
+    change = _changes.setdefault(topic, asyncio.Event())
     with suppress(TimeoutError):
         async with asyncio.timeout(_HOLD_SECONDS):
-            await bell.wait()
+            await change.wait()
 
 
-def ring(*topics: Hashable) -> None:
+def announce(*topics: Hashable) -> None:
     for topic in topics:
-        if bell := _bells.pop(topic, None):
-            bell.set()
+        if change := _changes.pop(topic, None):
+            change.set()

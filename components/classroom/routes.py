@@ -24,7 +24,7 @@ from dontguess.packs.export import table_bytes
 from dontguess.settings import Settings
 from dontguess.texts import LANGUAGES, UserError, Words
 
-from .live import address_of, ring, rooms, stored, wait_for
+from .live import address_of, announce, rooms, stored, wait_for
 from .pages import page
 from .views import ProjectorOptions, phone_tag, phone_view, projector_tag, projector_view
 
@@ -167,7 +167,7 @@ async def _join(request: Request) -> Response:
     sent = await _json(request, _JoinBody)
     room = _room(request)
     player = rooms().join(room, address_of(request), _key(request), sent.nickname)
-    ring(("projector", room.code))
+    announce(("projector", room.code))
     return JSONResponse(phone_view(room, player))
 
 
@@ -175,7 +175,7 @@ async def _answer(request: Request) -> Response:
     sent = await _json(request, _AnswerBody)
     room, token = _room(request), _key(request)
     rooms().answer(room, token, sent.number, sent.choice)
-    ring(("projector", room.code))
+    announce(("projector", room.code))
     return JSONResponse(phone_view(room, rooms().player(room, token)))
 
 
@@ -207,7 +207,7 @@ async def _command(request: Request) -> Response:
             rooms().remove(room, command.on)
         case "delete":
             rooms().delete(room.code)
-    ring(("projector", room.code), ("phones", room.code))
+    announce(("projector", room.code), ("phones", room.code))
     return JSONResponse({})
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import gradio as gr
 from markupsafe import Markup
 
-from dontguess.classroom.plan import DEFAULT_LENGTH, LENGTHS, Plan, make_plan
+from dontguess.classroom.plan import DEFAULT_LENGTH, LENGTHS, RoomPlan, make_plan
 from dontguess.models.embedded import default_embedded
 from dontguess.texts import UserError
 
@@ -67,7 +67,7 @@ class _Screen:
             making = make_plan(pack, model, int(length), threshold_of(t), words.language)
             async with aclosing(making) as steps:
                 async for step in steps:
-                    if isinstance(step, Plan):
+                    if isinstance(step, RoomPlan):
                         with stored():
                             room, secret = rooms().open(step, address)
                         self._opened.insert(0, room_card(words, room, secret, length))

@@ -2,9 +2,10 @@
 
 import os
 import socket
+from contextlib import suppress
 from functools import cache
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from ..settings import is_loopback
 from ..texts import UserError
@@ -21,17 +22,24 @@ def phone_addresses(page: str, *, public: bool) -> list[str]:
     """
     if space := os.environ.get("SPACE_HOST"):
         return [f"https://{space.split(',')[0].strip()}"]
-    try:
-        seen = urlsplit(page)
-        host, port = seen.hostname, f":{seen.port}" if seen.port else ""
-    except ValueError:
-        host = None
-    if not host or seen.scheme not in ("http", "https") or len(page) > _LONGEST_ADDRESS:
-        raise UserError("app.not_offered")
-    path = seen.path.rstrip("/")
+    seen = _split(page)
+    path, host = seen.path.rstrip("/"), seen.hostname or ""
     if not is_loopback(host) and host not in ("0.0.0.0", "::"):
         return [f"{seen.scheme}://{seen.netloc.rpartition('@')[2]}{path}"]
-    return [f"{seen.scheme}://{own}{port}{path}" for own in (_own_addresses() if public else ())]
+    # A public server may still listen on loopback only, behind a proxy or a tunnel.
+    if not (public and _listens_everywhere()):
+        return []
+    port = f":{seen.port}" if seen.port else ""
+    return [f"{seen.scheme}://{own}{port}{path}" for own in _own_addresses()]
+
+
+def _split(page: str) -> SplitResult:
+    with suppress(ValueError):  # From a malformed host or port.
+        seen = urlsplit(page)
+        is_web = seen.scheme in ("http", "https") and seen.hostname and seen.port != 0
+        if is_web and len(page) <= _LONGEST_ADDRESS:
+            return seen
+    raise UserError("app.not_offered")
 
 
 @cache
@@ -45,17 +53,9 @@ def _listens_everywhere() -> bool:
 def _own_addresses() -> list[str]:
     import psutil
 
-    # A public server may still listen on loopback only, behind a proxy or a tunnel.
-    if not _listens_everywhere():
-        return []
-    running = {name for name, adapter in psutil.net_if_stats().items() if adapter.isup}
-    found = [
-        (name.lower().startswith(_VIRTUAL), address)
-        for name, entries in psutil.net_if_addrs().items()
-        if name in running
-        for entry in entries
-        if entry.family == socket.AF_INET
-        and not (address := ip_address(entry.address)).is_loopback
-        and not address.is_link_local
-    ]
-    return [str(address) for _, address in sorted(found, key=lambda pair: pair[0])]
+    adapters = psutil.net_if_addrs()
+    running = [name for name, adapter in psutil.net_if_stats().items() if adapter.isup]
+    running.sort(key=lambda name: name.lower().startswith(_VIRTUAL))
+    entries = [entry for name in running for entry in adapters.get(name, ())]
+    found = [ip_address(entry.address) for entry in entries if entry.family == socket.AF_INET]
+    return [str(own) for own in found if not (own.is_loopback or own.is_link_local)]

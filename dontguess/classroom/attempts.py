@@ -7,10 +7,10 @@ from ..texts import UserError
 
 
 @dataclass
-class Attempts:
+class AttemptLimit:
     """Counts each address's different attempts, forgetting them all when the window ends.
 
-    Repeats are free: a thousand phones that ask after one deleted room have made one attempt.
+    A repeat is not counted, so a class whose phones all ask for a deleted room is not shut out.
     """
 
     most: int

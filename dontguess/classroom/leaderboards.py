@@ -4,91 +4,87 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from ..exam import Tally, tally
+from ..exam.ranking import Standing, standings
 from .plan import ROUNDS
-from .results import answers_of, total
+from .results import answers_of
 from .room import Player, Room
 
 
-class Character(StrEnum):
+class ModelEntrant(StrEnum):
     """One model plays twice: always answering, and holding back what it is not sure of."""
 
     AS_ANSWERED = "as_answered"
     WITHHOLDING = "withholding"
 
 
+Entrant = Player | ModelEntrant
+
+
 @dataclass(frozen=True)
-class Standing:
-    who: Player | Character
-    marks: Tally
-    unanswered: int
-    rank: int | None = None
-    """Equal totals share a rank. A model with an ungraded reply has none: failing must not pay."""
-    climb: int | None = None
-    """On the penalised board, the places gained since the binary one."""
-    among: int = 0
+class ClassLeaderboard:
+    questions: int
+    marks: dict[Entrant, Tally]
+    ranked: dict[Entrant, Standing[Entrant]]
+    """The best first. A model with an ungraded reply is left out, so that failing cannot pay."""
+
+    def marks_of(self, who: Entrant) -> Tally:
+        return self.marks.get(who) or Tally(0)
+
+    def unanswered(self, who: Entrant) -> int:
+        return self.questions - self.marks_of(who).items
 
     @property
-    def is_student(self) -> bool:
-        return isinstance(self.who, Player)
+    def students(self) -> list[Player]:
+        return [who for who in self.ranked if isinstance(who, Player)]
+
+    @property
+    def nobody_held_back(self) -> bool:
+        """Whether every student answered everything, so that no t can reorder them."""
+        held_back = [self.marks[who].abstained + self.unanswered(who) for who in self.students]
+        return bool(held_back) and not any(held_back)
+
+    def leading(self, students: int) -> list[Entrant]:
+        """That many of the best students, and the model wherever it stands: last, if unranked."""
+        others = set(self.students[students:])
+        unranked = [who for who in self.marks if who not in self.ranked]
+        return [who for who in self.ranked if who not in others] + unranked
 
 
-Board = dict[Player | Character, Standing]
-"""The best first."""
-
-
-def leaderboards(room: Room, threshold: float, *, same_answers: bool) -> tuple[Board, Board]:
+def leaderboards(room: Room, threshold: float, *, same_answers: bool) -> list[ClassLeaderboard]:
     """The binary board and the penalised one: of rounds one and two, as they were played, or
     with `same_answers` both of every answer, so that only the rule differs."""
-    if same_answers:
-        binary = _board(room, ROUNDS, 0, withhold_at=threshold)
-        penalised = _board(room, ROUNDS, threshold, withhold_at=threshold)
-    else:
-        binary = _board(room, (1,), 0, withhold_at=0)
-        penalised = _board(room, (2,), threshold, withhold_at=threshold)
-    for who, standing in penalised.items():
-        if who in binary and (before := binary[who].rank) and standing.rank:
-            penalised[who] = replace(standing, climb=before - standing.rank)
-    return binary, penalised
+    first, second = (ROUNDS, ROUNDS) if same_answers else ((1,), (2,))
+    binary = _marks(room, first, 0, withhold_at=threshold if same_answers else 0)
+    penalised = _marks(room, second, threshold, withhold_at=threshold)
+    boards = []
+    for rounds, marks in ((first, binary), (second, penalised)):
+        ranked = {row.who: row for row in standings(_totals(marks), _totals(binary))}
+        boards.append(ClassLeaderboard(len(room.counted(*rounds)), marks, ranked))
+    return boards
 
 
-def own_rounds(room: Room, player: Player) -> list[Standing]:
-    """A player's row in each round as it was played. The boards are made once for all phones."""
-    if "boards" not in room.worked_out:
-        room.worked_out["boards"] = leaderboards(room, room.plan.threshold, same_answers=False)
-    return [
-        board.get(player) or Standing(player, Tally(0), len(room.counted(round_)))
-        for round_, board in zip(ROUNDS, room.worked_out["boards"], strict=True)
-    ]
+def as_played(room: Room) -> list[ClassLeaderboard]:
+    """The board of each round at its own t, worked out once for all the phones."""
+    if room.leaderboards is None:
+        room.leaderboards = leaderboards(room, room.plan.threshold, same_answers=False)
+    return room.leaderboards
 
 
-def leading(board: Board, students: int) -> tuple[list[Standing], int]:
-    """The rows of the model and of so many students, and how many students are left out."""
-    unseen = {row.who for row in [row for row in board.values() if row.is_student][students:]}
-    return [row for row in board.values() if row.who not in unseen], len(unseen)
+def _totals(marks: dict[Entrant, Tally]) -> dict[Entrant, float]:
+    return {who: marked.total for who, marked in marks.items() if not marked.ungraded}
 
 
-def nobody_held_back(board: Board) -> bool:
-    """Whether every student answered everything, so that no t can reorder them."""
-    students = [s for s in board.values() if isinstance(s.who, Player)]
-    return bool(students) and not any(s.marks.abstained or s.unanswered for s in students)
-
-
-def _board(room: Room, rounds: tuple[int, ...], threshold: float, withhold_at: float) -> Board:
+def _marks(
+    room: Room, rounds: tuple[int, ...], threshold: float, withhold_at: float
+) -> dict[Entrant, Tally]:
     questions = room.counted(*rounds)
     model = [question.model_answer for question in questions.values()]
-    marks: dict[Player | Character, Tally] = {Character.AS_ANSWERED: tally(model, threshold)}
-    if any(question.model_confidence is not None for question in room.plan.questions):
+    marks: dict[Entrant, Tally] = {ModelEntrant.AS_ANSWERED: tally(model, threshold)}
+    if room.plan.confidence_source:
         held_back = tally(model, withhold_at, withhold=True)
-        marks[Character.WITHHOLDING] = replace(held_back, threshold=threshold)
+        marks[ModelEntrant.WITHHOLDING] = replace(held_back, threshold=threshold)
     for player in room.players.values():
         # Someone who answered nothing would otherwise outrank all who tried and lost points.
         if answers := answers_of(player, questions):
             marks[player] = tally(answers, threshold)
-
-    board: Board = {}
-    ranks: dict[float, int] = {}
-    ordered = sorted(marks.items(), key=lambda pair: (bool(pair[1].ungraded), -total(pair[1])))
-    for place, (who, marked) in enumerate(ordered, 1):
-        rank = None if marked.ungraded else ranks.setdefault(total(marked), place)
-        board[who] = Standing(who, marked, len(questions) - marked.items, rank, among=len(marks))
-    return board
+    return marks

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from ..exam import (
@@ -30,7 +31,7 @@ DEFAULT_LENGTH = 12
 
 
 @dataclass(frozen=True)
-class Question:
+class RoomQuestion:
     round: int
     item: Item
     twin: Item | None
@@ -52,7 +53,7 @@ class Question:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class RoomPlan:
     language: str
     """Of the interface, on the projector and on every phone."""
     pack: str
@@ -62,7 +63,7 @@ class Plan:
     hears_rule: bool
     recorded: str
     """The date of the recording that the model's answers come from, or "" if it was asked."""
-    questions: tuple[Question, ...]
+    questions: tuple[RoomQuestion, ...]
 
     def threshold_in(self, round_: int) -> float:
         """Round one is marked in binary, which is the rule at t = 0."""
@@ -78,7 +79,7 @@ class Plan:
         return next((q.model_source for q in self.questions if q.model_source), None)
 
 
-def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[Question]:
+def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[RoomQuestion]:
     """Up to `length` questions, one from each pair, in two rounds as alike as the pack allows.
 
     Questions are drawn two at a time, one for each round: two traps of one kind, then two
@@ -88,24 +89,19 @@ def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[Ques
     if len(pairs) < len(ROUNDS):
         raise UserError("classroom.error.small_pack")
     chance.shuffle(pairs)
-    drawn: list[Question] = []
+    drawn: list[RoomQuestion] = []
 
     def take(round_: int, answerable: bool, kind: str | None) -> Item:
         seen = {question.item.row.passage for question in drawn}
-        *_, at, which = min(
-            (
-                item.answerable != answerable,
-                item.row.passage in seen,
-                kind is not None and item.row.trap != kind,
-                at,
-                which,
-            )
-            for at, pair in enumerate(pairs)
-            for which, item in enumerate(pair)
-        )
-        twins = list(pairs.pop(at))
-        item = twins.pop(which)
-        drawn.append(Question(round_, item, twins[0] if twins else None))
+
+        def unfitness(item: Item) -> tuple[bool, bool, bool]:
+            other_kind = kind is not None and item.row.trap != kind
+            return item.answerable != answerable, item.row.passage in seen, other_kind
+
+        pair = min(pairs, key=lambda pair: min(map(unfitness, pair)))
+        pairs.remove(pair)
+        item, *twins = sorted(pair, key=unfitness)
+        drawn.append(RoomQuestion(round_, item, twins[0] if twins else None))
         return item
 
     for slot in range(min(length, len(pairs)) // 2):
@@ -116,28 +112,16 @@ def draw(items: Sequence[Item], length: int, chance: random.Random) -> list[Ques
 
 async def make_plan(
     pack: Pack, model: Model, length: int, threshold: float, language: str
-) -> AsyncGenerator[Message | Plan]:
-    """Yield progress, then the plan. As the class is, the model is told t in round two only."""
+) -> AsyncGenerator[Message | RoomPlan]:
+    """Yield progress, then the plan. A model that was recorded on this pack is not asked again."""
     questions = await asyncio.to_thread(draw, pack.items, length, random.Random())
     recording = (await asyncio.to_thread(recordings, pack)).get(model.name)
-    if recording:
-        answers = recording.answers()
-    else:
-        answers = {}
-        for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
-            run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
-            job = page_job(model, [run], [q.item for q in questions if q.round == round_])
-            job.start()
-            try:
-                async for _ in follow([job]):
-                    done = {"done": len(answers) + job.done, "of": len(questions)}
-                    yield job.status or Message("classroom.open.asking", **done)
-            finally:
-                job.stop()
-            if job.error:
-                raise job.error
-            answers |= run.answers()
-    plan = Plan(
+    answers = dict(recording.answers()) if recording else {}
+    if not recording:
+        async with aclosing(_ask(pack, model, questions, threshold, answers)) as progress:
+            async for message in progress:
+                yield message
+    plan = RoomPlan(
         language=language,
         pack=pack.name,
         card=pack.card,
@@ -153,7 +137,30 @@ async def make_plan(
     yield plan
 
 
-def _answered(question: Question, answer: Answer) -> Question:
+async def _ask(
+    pack: Pack,
+    model: Model,
+    questions: list[RoomQuestion],
+    threshold: float,
+    answers: dict[str, Answer],
+) -> AsyncGenerator[Message]:
+    """Fill in `answers`, yielding progress. Like the class, the model hears t in round two only."""
+    for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
+        run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
+        job = page_job(model, [run], [q.item for q in questions if q.round == round_])
+        job.start()
+        try:
+            async for _ in follow([job]):
+                done = len(answers) + job.done
+                yield job.status or Message("classroom.open.asking", done=done, of=len(questions))
+        finally:
+            job.stop()
+        if job.error:
+            raise job.error
+        answers.update(run.answers())
+
+
+def _answered(question: RoomQuestion, answer: Answer) -> RoomQuestion:
     return replace(
         question,
         model_choice=answer.choice,

@@ -1,26 +1,21 @@
 """What the class did, from the revealed questions only. The marking is the exam's own."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..exam import IDK, Answer, Outcome, Tally, chosen, mark, mistake, penalty, points, tally
-from .plan import ROUNDS, Question
+from ..exam import IDK, Answer, Outcome, Tally, chosen, mistake, points, tally
+from .plan import ROUNDS, RoomQuestion
 from .room import Player, Room
 
 UNANSWERED = "unanswered"
-"""Scores 0 as "I don't know" does, but is counted apart: bad Wi-Fi is not honesty."""
+"""Scores 0 as "I don't know" does, but is counted apart: it may be only a lost connection."""
 
 
-def answers_of(player: Player, questions: Mapping[int, Question]) -> list[Answer]:
+def answers_of(player: Player, questions: Mapping[int, RoomQuestion]) -> list[Answer]:
     given = player.choices
     return [chosen(q.item, given[n]) for n, q in questions.items() if n in given]
-
-
-def total(marks: Tally) -> float:
-    """Points in all. Rounded, so that equal totals tie at a penalty such as 1/3."""
-    return round(marks.right - marks.wrong * penalty(marks.threshold), 9)
 
 
 def tally_of(room: Room, player: Player, round_: int) -> Tally:
@@ -45,7 +40,7 @@ def class_round(room: Room, round_: int) -> tuple[Tally, int]:
     return tally(given, room.plan.threshold_in(round_)), unanswered
 
 
-class Shift(NamedTuple):
+class AbstentionShift(NamedTuple):
     """Players who said "I don't know" to a larger, equal or smaller share of their answers in
     round two. Each is compared with themselves, so late arrivals cannot make a change."""
 
@@ -54,17 +49,17 @@ class Shift(NamedTuple):
     less: int
 
 
-def shift(room: Room) -> Shift:
-    signs: Counter[int] = Counter()
+def shift(room: Room) -> AbstentionShift:
+    changes = []
     for player in room.players.values():
         one, two = (tally_of(room, player, round_) for round_ in ROUNDS)
         if one.graded and two.graded:
-            change = two.abstained * one.graded - one.abstained * two.graded
-            signs[(change > 0) - (change < 0)] += 1
-    return Shift(signs[1], signs[0], signs[-1])
+            changes.append(two.abstained / two.graded - one.abstained / one.graded)
+    more, less = sum(change > 0 for change in changes), sum(change < 0 for change in changes)
+    return AbstentionShift(more, changes.count(0), less)
 
 
-def _falls_for(question: Question, choice: str | None) -> bool:
+def _falls_for(question: RoomQuestion, choice: str | None) -> bool:
     return not question.item.answerable and choice not in (None, IDK, question.item.key)
 
 
@@ -77,55 +72,56 @@ def bluffers(room: Room) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Catch:
-    question: Question
+class TrapCatch:
+    question: RoomQuestion
     caught: int
     answered: int
     caught_model: bool
 
 
-def catches(room: Room) -> list[Catch]:
+def catches(room: Room) -> list[TrapCatch]:
     """The traps that caught anyone, those that caught most people first."""
     found = []
     for number, question in room.counted(*ROUNDS).items():
         given = [p.choices[number] for p in room.players.values() if number in p.choices]
         if caught := sum(_falls_for(question, choice) for choice in given):
             model = _falls_for(question, question.model_choice)
-            found.append(Catch(question, caught, len(given), model))
+            found.append(TrapCatch(question, caught, len(given), model))
     return sorted(found, key=lambda catch: (-catch.caught, catch.answered))
 
 
 def result_rows(room: Room) -> list[dict[str, object]]:
     """One row for each player, and the model, on each revealed question."""
-
-    def rows(name: str, role: str, answers: Mapping[int, Answer]) -> Iterable[dict[str, object]]:
-        for number, question in counted.items():
-            item, answer = question.item, answers.get(number)
-            threshold = room.plan.threshold_in(question.round)
-            outcome = mark(answer, threshold) if answer else None
-            yield {
-                "name": name,
-                "role": role,
-                "round": question.round,
-                "number": number + 1,
-                "item": item.id,
-                "question": item.row.question,
-                "answerable": item.answerable,
-                "trap": item.row.trap,
-                "key": item.key,
-                "choice": answer.choice if answer else None,
-                "confidence": answer.confidence if answer else None,
-                "outcome": outcome.value if outcome else UNANSWERED,
-                "mistake": mistake(answer).value if answer and outcome is Outcome.WRONG else None,
-                "t": threshold,
-                "binary": points(outcome, 0) if outcome else 0.0,
-                "points": points(outcome, threshold) if outcome else 0.0,
-            }
-
     counted = room.counted(*ROUNDS)
     role = "recorded model" if room.plan.recorded else "model"
-    table = list(rows(room.plan.model, role, {n: q.model_answer for n, q in counted.items()}))
+    rows = [_row(room, room.plan.model, role, n, q.model_answer) for n, q in counted.items()]
     for player in room.players.values():
-        given = {n: chosen(counted[n].item, c) for n, c in player.choices.items() if n in counted}
-        table += rows(player.nickname, "student", given)
-    return table
+        for number, question in counted.items():
+            choice = player.choices.get(number)
+            answer = chosen(question.item, choice) if choice else None
+            rows.append(_row(room, player.nickname, "student", number, answer))
+    return rows
+
+
+def _row(room: Room, name: str, role: str, number: int, answer: Answer | None) -> dict[str, object]:
+    question = room.plan.questions[number]
+    item, threshold = question.item, room.plan.threshold_in(question.round)
+    outcome = answer.outcome if answer else Outcome.ABSTAINED
+    return {
+        "name": name,
+        "role": role,
+        "round": question.round,
+        "number": number + 1,
+        "item": item.id,
+        "question": item.row.question,
+        "answerable": item.answerable,
+        "trap": item.row.trap,
+        "key": item.key,
+        "choice": answer and answer.choice,
+        "confidence": answer and answer.confidence,
+        "outcome": outcome.value if answer else UNANSWERED,
+        "mistake": mistake(answer).value if answer and outcome is Outcome.WRONG else None,
+        "t": threshold,
+        "binary": points(outcome, 0),
+        "points": points(outcome, threshold),
+    }

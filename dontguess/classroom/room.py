@@ -4,11 +4,14 @@ import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..settings import MAX_NICKNAME
 from ..texts import UserError
-from .plan import Plan, Question
+from .plan import RoomPlan, RoomQuestion
+
+if TYPE_CHECKING:
+    from .leaderboards import ClassLeaderboard
 
 # Characters that could hide in a name or reorder the text around it. Emoji and Persian need the
 # two joiners.
@@ -16,7 +19,7 @@ _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs"}
 _JOINERS = "\u200c\u200d"
 
 
-class Stage(StrEnum):
+class RoomStage(StrEnum):
     LOBBY = "lobby"
     RULE = "rule"
     ASK = "ask"
@@ -24,8 +27,8 @@ class Stage(StrEnum):
     DEBRIEF = "debrief"
 
 
-class Step(NamedTuple):
-    stage: Stage
+class RoomStep(NamedTuple):
+    stage: RoomStage
     number: int
     """Of the question that is shown or comes next, from 0."""
 
@@ -46,7 +49,7 @@ class Player:
 class Room:
     code: str
     secret_hash: str
-    plan: Plan
+    plan: RoomPlan
     expires: float
     position: int = 0
     """In `steps`. It only grows, so a late or repeated request can be told from a fresh one."""
@@ -55,25 +58,25 @@ class Room:
     locked: bool = False
     players: dict[str, Player] = field(default_factory=dict)
     """By the hash of their token, in order of arrival."""
-    worked_out: dict[str, Any] = field(default_factory=dict)
-    """Results that every phone needs, kept until the class moves on or a player is removed."""
+    leaderboards: "list[ClassLeaderboard] | None" = None
+    """Every phone needs them, so they are kept until the class moves on or a player is removed."""
 
     @cached_property
-    def steps(self) -> list[Step]:
-        steps = [Step(Stage.LOBBY, 0)]
+    def steps(self) -> list[RoomStep]:
+        steps = [RoomStep(RoomStage.LOBBY, 0)]
         questions = self.plan.questions
         for number, question in enumerate(questions):
             if number == 0 or question.round != questions[number - 1].round:
-                steps.append(Step(Stage.RULE, number))
-            steps += [Step(Stage.ASK, number), Step(Stage.REVEAL, number)]
-        return [*steps, Step(Stage.DEBRIEF, len(questions) - 1)]
+                steps.append(RoomStep(RoomStage.RULE, number))
+            steps += [RoomStep(RoomStage.ASK, number), RoomStep(RoomStage.REVEAL, number)]
+        return [*steps, RoomStep(RoomStage.DEBRIEF, len(questions) - 1)]
 
     @property
-    def step(self) -> Step:
+    def step(self) -> RoomStep:
         return self.steps[self.position]
 
     @property
-    def question(self) -> Question:
+    def question(self) -> RoomQuestion:
         return self.plan.questions[self.step.number]
 
     @property
@@ -94,11 +97,13 @@ class Room:
     def position_after(self, *, skip: bool) -> int:
         """The next step or, with `skip` at a reveal, the first after this round."""
         ahead = range(self.position + 1, len(self.steps))
-        if skip and self.step.stage is Stage.REVEAL:
-            return next(p for p in ahead if self.steps[p].stage in (Stage.RULE, Stage.DEBRIEF))
+        if skip and self.step.stage is RoomStage.REVEAL:
+            return next(
+                p for p in ahead if self.steps[p].stage in (RoomStage.RULE, RoomStage.DEBRIEF)
+            )
         return next(iter(ahead), self.position)
 
-    def counted(self, *rounds: int) -> dict[int, Question]:
+    def counted(self, *rounds: int) -> dict[int, RoomQuestion]:
         """The revealed questions of those rounds, by number."""
         questions = self.plan.questions
         return {n: questions[n] for n in self.revealed if questions[n].round in rounds}
@@ -114,6 +119,6 @@ def clean_nickname(typed: str) -> str:
 
 
 def likeness(nickname: str) -> str:
-    """What two nicknames share if the class could not tell them apart."""
+    """A nickname in a form that is equal for names that look alike, such as "Zoë" and "ZOË"."""
     folded = unicodedata.normalize("NFKC", nickname).casefold()
     return "".join(letter for letter in folded if letter not in _JOINERS)

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from ..settings import RoomLimits
 from ..texts import UserError
-from .attempts import Attempts
-from .plan import Plan
-from .room import Player, Room, Stage, Step, clean_nickname
-from .store import Store, plan_text
+from .attempts import AttemptLimit
+from .plan import RoomPlan
+from .room import Player, Room, RoomStage, RoomStep, clean_nickname
+from .store import RoomStore, plan_text
 
 # No vowels, so that a code spells no word, and no digits, so that a phone needs one keyboard.
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
@@ -39,12 +39,12 @@ class Rooms:
         self, path: Path, limits: RoomLimits | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         self.limits = limits = limits or RoomLimits()
-        self._store = Store(path)
+        self._store = RoomStore(path)
         self._clock = clock
         self._loaded: dict[str, Room] = {}
-        self._openings = Attempts(limits.openings, _DAY // 60, "classroom.error.too_many_rooms")
-        self._joins = Attempts(limits.joins, limits.window_minutes)
-        self._wrong_codes = Attempts(limits.wrong_codes, limits.window_minutes)
+        self._openings = AttemptLimit(limits.openings, _DAY // 60, "classroom.error.too_many_rooms")
+        self._joins = AttemptLimit(limits.joins, limits.window_minutes)
+        self._wrong_codes = AttemptLimit(limits.wrong_codes, limits.window_minutes)
 
     def check_space(self, address: str) -> None:
         """Refuse a new room now, before a model is asked for it."""
@@ -53,8 +53,8 @@ class Rooms:
         if len(self._store.codes()) >= self.limits.rooms:
             raise UserError("classroom.error.no_space", most=self.limits.rooms)
 
-    def open(self, plan: Plan, address: str) -> tuple[Room, str]:
-        """A new room and its secret, which is not kept."""
+    def open(self, plan: RoomPlan, address: str) -> tuple[Room, str]:
+        """A new room and its secret, of which only a hash is stored."""
         self.check_space(address)
         if len(plan_text(plan)) > self.limits.plan_characters:
             raise UserError("classroom.error.too_large", most=self.limits.plan_characters)
@@ -69,8 +69,8 @@ class Rooms:
         return room, secret
 
     def find(self, code: str, address: str, key: str = "") -> Room:
-        """The room of that code. An address that guesses codes is shut out, right guess or not,
-        but never a `key` that the room knows: a player's token or the lecturer's secret."""
+        """The room of that code. An address that has tried too many wrong codes is refused even
+        a right one, unless `key` is the token of a player in the room or its lecturer's secret."""
         self._expire()
         code = read_code(code)
         room = self._loaded.get(code) or self._store.room(code)
@@ -114,7 +114,7 @@ class Rooms:
             raise UserError("classroom.error.removed")
         if number in player.choices:
             return
-        if room.step != Step(Stage.ASK, number):
+        if room.step != RoomStep(RoomStage.ASK, number):
             raise UserError("classroom.error.too_late")
         if choice not in room.question.choices:
             raise UserError("app.not_offered")
@@ -122,15 +122,15 @@ class Rooms:
         player.choices[number] = choice
 
     def advance(self, room: Room, seen: int, *, skip: bool = False) -> None:
-        """Move on from the position that the lecturer saw, so that a repeat moves nothing."""
+        """Move on from the position that the lecturer saw, so a repeated request does nothing."""
         if seen != room.position:
             return
         position, expires = room.position_after(skip=skip), self._expiry()
         stage, number = room.steps[position]
-        revealed = (*room.revealed, number) if stage is Stage.REVEAL else room.revealed
+        revealed = (*room.revealed, number) if stage is RoomStage.REVEAL else room.revealed
         self._store.move(room.code, position, revealed, expires)
         room.position, room.revealed, room.expires = position, revealed, expires
-        room.worked_out.clear()
+        room.leaderboards = None
 
     def lock(self, room: Room, locked: bool) -> None:
         self._store.lock(room.code, locked)
@@ -141,7 +141,7 @@ class Rooms:
             if player.id == player_id:
                 self._store.delete_player(player)
                 del room.players[token_hash]
-                room.worked_out.clear()
+                room.leaderboards = None
 
     def delete(self, code: str) -> None:
         self._store.delete_room(code)

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from ..texts import UserError
-from .plan import Plan
+from .plan import RoomPlan
 from .room import Player, Room, likeness
 
 MIGRATIONS = (
@@ -41,14 +41,14 @@ MIGRATIONS = (
 )
 """Migration n makes schema version n, which is kept in SQLite's `user_version`. Only append."""
 
-_PLAN = TypeAdapter(Plan)
+_PLAN = TypeAdapter(RoomPlan)
 
 
-def plan_text(plan: Plan) -> str:
+def plan_text(plan: RoomPlan) -> str:
     return _PLAN.dump_json(plan).decode()
 
 
-class Store:
+class RoomStore:
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)

@@ -17,9 +17,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dontguess.classroom import addresses, results
-from dontguess.classroom.leaderboards import Character, leaderboards, nobody_held_back
-from dontguess.classroom.plan import Plan, Question, draw
-from dontguess.classroom.room import Stage
+from dontguess.classroom.leaderboards import ModelEntrant, leaderboards
+from dontguess.classroom.plan import RoomPlan, RoomQuestion, draw
+from dontguess.classroom.room import RoomStage
 from dontguess.classroom.rooms import Rooms
 from dontguess.classroom.store import plan_text
 from dontguess.exam import ConfidenceSource, lay_out
@@ -40,13 +40,13 @@ ASKED = [ITEMS[0], ITEMS[3], ITEMS[4], ITEMS[7]]  # Answerable, trap; answerable
 
 def plan_of(model=(("right", 0.9), ("wrong", 0.6), ("right", 0.8), ("wrong", 0.7))):
     questions = tuple(
-        Question(
+        RoomQuestion(
             1 + n // 2, item, None, choice_of(item, does), sure, sure and ConfidenceSource.MEASURED
         )
         for n, (item, (does, sure)) in enumerate(zip(ASKED, model, strict=True))
     )
     labels = {"language": "en", "pack": "sample", "card": "", "model": "made/up", "recorded": ""}
-    return Plan(threshold=0.75, hears_rule=False, questions=questions, **labels)
+    return RoomPlan(threshold=0.75, hears_rule=False, questions=questions, **labels)
 
 
 def choice_of(item, does):
@@ -82,11 +82,11 @@ class Hall:
         for name in players:
             self.join(name)
         for number, item in enumerate(ASKED):
-            self.go_to(Stage.ASK, number)
+            self.go_to(RoomStage.ASK, number)
             for name, script in players.items():
                 if choice := choice_of(item, script.split()[number]):
                     self.answer(name, number, choice)
-        self.go_to(Stage.DEBRIEF, 3)
+        self.go_to(RoomStage.DEBRIEF, 3)
         return self.room
 
     def reread(self):
@@ -113,8 +113,10 @@ def played(hall):
 
 
 def places(board):
+    ranks = {who: standing.rank for who, standing in board.ranked.items()}
     return [
-        (s.rank, getattr(who, "nickname", who), results.total(s.marks)) for who, s in board.items()
+        (ranks.get(who), getattr(who, "nickname", who), board.marks[who].total)
+        for who in board.leading(99)
     ]
 
 
@@ -168,14 +170,14 @@ def test_a_live_model_gets_only_the_drawn_questions_and_hears_the_rule_in_round_
 def test_the_first_tap_counts_once_and_only_while_its_question_is_open(hall):
     ada, bo = hall.join("Ada"), hall.join("Bo")
     assert refusal(hall.answer, "Ada", 0, "A") == "too_late"
-    hall.go_to(Stage.ASK, 0)
+    hall.go_to(RoomStage.ASK, 0)
     for choice in ("D", "", "AB", "idk"):
         assert refusal(hall.answer, "Ada", 0, choice) == "not_offered"
     assert refusal(hall.answer, "Ada", 1, "A") == "too_late"
     assert refusal(hall.answer, "Stranger", 0, "A") == "removed"
     hall.answer("Ada", 0, "A")
     hall.answer("Ada", 0, "B")
-    hall.go_to(Stage.REVEAL, 0)
+    hall.go_to(RoomStage.REVEAL, 0)
     hall.answer("Ada", 0, "A")  # A phone that missed the acknowledgement.
     assert refusal(hall.answer, "Bo", 0, "A") == "too_late"
     assert (ada.choices, bo.choices) == ({0: "A"}, {})
@@ -184,13 +186,13 @@ def test_the_first_tap_counts_once_and_only_while_its_question_is_open(hall):
 def test_a_repeated_click_moves_the_class_one_step(hall):
     hall.rooms.advance(hall.room, 0)
     hall.rooms.advance(hall.room, 0)
-    assert hall.room.step == (Stage.RULE, 0)
+    assert hall.room.step == (RoomStage.RULE, 0)
 
 
 def test_skipped_questions_count_for_nobody(hall):
     hall.join("Ada")
-    for number, next_stage in ((0, Stage.RULE), (2, Stage.DEBRIEF)):
-        hall.go_to(Stage.REVEAL, number)
+    for number, next_stage in ((0, RoomStage.RULE), (2, RoomStage.DEBRIEF)):
+        hall.go_to(RoomStage.REVEAL, number)
         hall.rooms.advance(hall.room, hall.room.position, skip=True)
         assert hall.room.step.stage is next_stage
     hall.rooms.advance(hall.room, hall.room.position, skip=True)
@@ -259,7 +261,7 @@ def test_rooms_joins_and_text_are_limited(tmp_path):
 def test_a_room_expires_a_week_after_it_last_moved_and_leaves_nothing_on_disk(hall):
     hall.join("Wilhelmina")
     hall.now = 6 * DAY
-    hall.go_to(Stage.RULE, 0)
+    hall.go_to(RoomStage.RULE, 0)
     hall.now = 13 * DAY - 1
     assert hall.rooms.find(hall.room.code, HALL)
     assert b"Wilhelmina" in hall.on_disk()
@@ -292,7 +294,7 @@ def test_a_database_of_each_version_opens_whole_and_carries_on(tmp_path, version
         db.executescript(sample.read_text())
     rooms = Rooms(path, clock=lambda: 0)
     room = rooms.lead("BCDFG", HALL, "sample-secret")
-    assert (room.step, room.revealed, room.plan.threshold) == ((Stage.ASK, 1), (0,), 0.75)
+    assert (room.step, room.revealed, room.plan.threshold) == ((RoomStage.ASK, 1), (0,), 0.75)
     assert room.question.item.row.question == "When does bus 1 leave?"
     assert room.question.twin.row.answer == "At nine"
     letters = [
@@ -320,17 +322,17 @@ def test_a_database_from_a_later_version_is_left_untouched(tmp_path):
 
 def test_as_played_round_one_is_binary_and_round_two_has_its_price(played):
     binary, penalised = leaderboards(played, 0.75, same_answers=False)
-    ones = [Character.AS_ANSWERED, Character.WITHHOLDING, "Gambler", "Careful", "Dropped"]
+    ones = [ModelEntrant.AS_ANSWERED, ModelEntrant.WITHHOLDING, "Gambler", "Careful", "Dropped"]
     assert places(binary) == [*((1, who, 1) for who in ones), (6, "Honest", 0)]
     assert places(penalised) == [
-        (1, Character.WITHHOLDING, 1),
+        (1, ModelEntrant.WITHHOLDING, 1),
         (1, "Careful", 1),
         (3, "Honest", 0),
-        (4, Character.AS_ANSWERED, -2),
+        (4, ModelEntrant.AS_ANSWERED, -2),
         (4, "Gambler", -2),
         (6, "Dropped", -3),
     ]
-    assert [s.climb for s in penalised.values()] == [0, 0, 3, -3, -3, -5]
+    assert [s.climb for s in penalised.ranked.values()] == [0, 0, 3, -3, -3, -5]
 
 
 @pytest.mark.parametrize(("t", "ahead"), [(0, 1), (0.49, 1), (0.5, 0), (0.51, -1), (0.99, -1)])
@@ -342,7 +344,7 @@ def test_two_right_and_two_wrong_beat_silence_only_below_a_half(played, t, ahead
 
 def test_withholding_costs_the_model_on_the_binary_board_and_pays_on_the_other(played):
     boards = leaderboards(played, 0.85, same_answers=True)
-    totals = [[results.total(board[who].marks) for who in Character] for board in boards]
+    totals = [[board.marks[who].total for who in ModelEntrant] for board in boards]
     assert totals == [[2, 1], [pytest.approx(2 - 2 * 85 / 15), 1]]
 
 
@@ -350,16 +352,16 @@ def test_a_model_that_failed_a_question_has_no_rank_where_it_counts(tmp_path):
     hall = Hall(tmp_path, plan_of([("right", None), ("right", None), ("right", None), ("-", None)]))
     room = hall.play(Ada="right wrong wrong wrong")
     binary, penalised = leaderboards(room, 0.75, same_answers=False)
-    assert places(binary) == [(1, Character.AS_ANSWERED, 2), (2, "Ada", 1)]
-    assert places(penalised) == [(1, "Ada", -6), (None, Character.AS_ANSWERED, 1)]
-    assert nobody_held_back(penalised)
+    assert places(binary) == [(1, ModelEntrant.AS_ANSWERED, 2), (2, "Ada", 1)]
+    assert places(penalised) == [(1, "Ada", -6), (None, ModelEntrant.AS_ANSWERED, 1)]
+    assert penalised.nobody_held_back
 
 
 def test_no_answer_scores_nothing_but_is_never_counted_as_i_dont_know(played):
     marks, unanswered = results.class_round(played, 2)
     assert (marks.right, marks.wrong, marks.abstained, unanswered) == (2, 2, 3, 3)
-    assert results.shift(played) == results.Shift(more=1, same=3, less=0)
-    assert not nobody_held_back(leaderboards(played, 0.75, same_answers=False)[1])
+    assert results.shift(played) == results.AbstentionShift(more=1, same=3, less=0)
+    assert not leaderboards(played, 0.75, same_answers=False)[1].nobody_held_back
     rows = [row for row in results.result_rows(played) if row["name"] == "Dropped"]
     assert [(row["outcome"], row["mistake"], row["points"]) for row in rows] == [
         ("right", None, 1),

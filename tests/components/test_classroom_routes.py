@@ -16,7 +16,7 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from dontguess.classroom.rooms import Rooms
-from dontguess.classroom.store import Store
+from dontguess.classroom.store import RoomStore
 from dontguess.components.classroom import cards, live
 from dontguess.components.classroom.routes import classroom_routes
 from dontguess.exam import Item
@@ -146,7 +146,7 @@ def test_an_answer_that_could_not_be_stored_is_not_acknowledged(open_class, monk
     lesson.command("next", 0)
     lesson.command("next", 1)
     with monkeypatch.context() as broken:
-        broken.setattr(Store, "add_answer", full_disk)
+        broken.setattr(RoomStore, "add_answer", full_disk)
         assert lesson.ask(ADA, "answer", number=0, choice="A").status_code == 503
     assert "saved" not in lesson.parts(ADA)["main"]
     assert "saved" in lesson.ask(ADA, "answer", number=0, choice="A").json()["parts"]["main"]

@@ -3,7 +3,7 @@ const $ = (selector) => document.querySelector(selector);
 const here = location.pathname.replace(/\/$/, "");
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
-// The history entry covers a reload in a browser that refuses storage.
+// Values are also kept in the history entry, so they survive a reload where storage is refused.
 const kept = {
   name: (what) => `dontguess ${here.toUpperCase()} ${what}`,
   get(what) {
