@@ -5,41 +5,39 @@ from datetime import date, timedelta
 from markupsafe import Markup
 
 from dontguess.charts.lessons import SHARES, filled_squares
-from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, Person, run_trial, singleton_bound
+from dontguess.lessons import predictions
+from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, AskedPerson, run_trial, singleton_bound
 
 from ..markup import h, html
 from .drawing import grouped, provenance
 from .lesson import Prediction
 
 SIZES = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000)
-_ASKED_SIZE, _ASKED_SKEW = 20_000, 1.0
-_GUESSES = (0.0, 0.1, 0.3, 0.9)
 _NEW_YEAR = date(2001, 1, 1)  # Of any year with 365 days.
 
 
 class Birthdays(Prediction):
     name = "birthdays"
     sliders = ("size", "skew")
-    size: float = SIZES.index(_ASKED_SIZE)
-    skew = _ASKED_SKEW
+    size: float = SIZES.index(predictions.SENTENCES)
+    skew = predictions.SKEW
 
     def choices(self) -> list[str]:
         return [
             self.say("about", share=self.words.percent(guess)) if guess else self.say("never")
-            for guess in _GUESSES
+            for guess in predictions.ERROR_RATES
         ]
 
     def correct(self) -> int:
-        error = run_trial(_ASKED_SIZE, _ASKED_SKEW).error
-        return _GUESSES.index(min(_GUESSES, key=lambda guess: abs(guess - error)))
+        return predictions.birthday_error_rate()
 
     def figures(self) -> dict[str, str]:
-        words, trial = self.words, run_trial(_ASKED_SIZE, _ASKED_SKEW)
+        words, trial = self.words, run_trial(predictions.SENTENCES, predictions.SKEW)
         return {
-            "sentences": grouped(words, _ASKED_SIZE),
+            "sentences": grouped(words, predictions.SENTENCES),
             "once": self._share(trial.singleton_rate),
             "error": self._share(trial.error),
-            "bound": words.number(singleton_bound(trial.singleton_rate, _ASKED_SIZE)),
+            "bound": words.number(singleton_bound(trial.singleton_rate, predictions.SENTENCES)),
         }
 
     def picture(self) -> Markup:
@@ -73,7 +71,7 @@ class Birthdays(Prediction):
             class_=f"learn-{kind}",
         )
 
-    def _person(self, example: tuple[str, Person]) -> Markup:
+    def _person(self, example: tuple[str, AskedPerson]) -> Markup:
         kind, person = example
         answers = (
             h("span", f"✓ {self._day(day)}", class_="dg-right")

@@ -8,19 +8,20 @@ from dontguess.lessons.dilemma import (
     OPTIONS,
     QUESTIONS,
     Choice,
-    Luck,
-    draw_sitting,
+    GuesserScore,
+    draw_exam,
     guessers_average,
-    guessers_luck,
+    guessers_scores,
     total,
+    winner,
 )
+from dontguess.lessons.published import published
 
 from ..markup import h, html, note, table
 from ..widgets.basic import price
 from ..widgets.marks import SIGNS
-from .drawing import headline, legend, provenance, rule
+from .drawing import cite, headline, legend, provenance, rule
 from .lesson import Lesson
-from .sources import cite, published
 
 
 class Dilemma(Lesson):
@@ -65,11 +66,11 @@ class Dilemma(Lesson):
         )
 
     def _sheet(self) -> Markup:
-        sitting, done = draw_sitting(self.seed), len(self.chosen)
-        papers = {"you": self.chosen, "a": [None] * done, "b": sitting.guesses[:done]}
+        exam, done = draw_exam(self.seed), len(self.chosen)
+        papers = {"you": self.chosen, "a": [None] * done, "b": exam.guesses[:done]}
         rows = []
         for sitter, choices in papers.items():
-            marks = sitting.marks(choices)
+            marks = exam.marks(choices)
             score = h("b", self.words.short(total(marks, self.threshold), signed=True))
             cells = [*map(self._cell, marks), *[""] * (QUESTIONS - done)]
             who = html(self.say(f"sitter.{sitter}"), h("small", self.say(f"habit.{sitter}")))
@@ -84,7 +85,7 @@ class Dilemma(Lesson):
     def picture(self) -> Markup:
         average = guessers_average(self.threshold)
         result = self.say(
-            f"average.{_winner(average)}", score=self.words.short(average, signed=True)
+            f"average.{winner(average)}", score=self.words.short(average, signed=True)
         )
         cost = h("b", self.words.short(penalty(self.threshold)))
         working = h("small", self.say("working", t=self.words.short(self.threshold)))
@@ -93,23 +94,18 @@ class Dilemma(Lesson):
             self._sheet(),
             headline(result),
             h("h4", self.say("many")),
-            h("div", map(self._column, guessers_luck(self.threshold)), class_="learn-luck"),
+            h("div", map(self._column, guessers_scores(self.threshold)), class_="learn-luck"),
             provenance(self.words, "simulated", self.say("method")),
         )
 
-    def _column(self, luck: Luck) -> Markup:
-        winner = _winner(luck.score)
+    def _column(self, luck: GuesserScore) -> Markup:
+        won = winner(luck.score)
         share = self.words.number(SHARES.along(luck.chance), 1) + "%"
-        bar = h("i", class_=f"learn-wins-{winner}", style=f"--chance:{luck.chance}")
+        bar = h("i", class_=f"learn-wins-{won}", style=f"--chance:{luck.chance}")
         return h(
             "div",
             h("div", h("small", share), bar),
             h("small", self.say("right", count=luck.right)),
             h("b", self.words.short(luck.score, signed=True)),
-            h("small", self.say(f"wins.{winner}"), class_=f"learn-for-{winner}"),
+            h("small", self.say(f"wins.{won}"), class_=f"learn-for-{won}"),
         )
-
-
-def _winner(guessers_score: float) -> str:
-    """Model A always scores nothing."""
-    return "b" if guessers_score > 0 else "a" if guessers_score < 0 else "tie"

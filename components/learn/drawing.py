@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from dontguess.charts.lessons import Frame, Point
 from dontguess.exam import Outcome
-from dontguess.lessons.leaderboards import Result
+from dontguess.lessons.leaderboards import AnswerRates
+from dontguess.lessons.published import Citation
 from dontguess.texts import Words
 
 from ..markup import Content, badge, h, html, note
@@ -15,6 +16,10 @@ from ..widgets.marks import SIGNS
 
 GRADED = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
 _ROOM_FOR_LABEL = 14
+
+
+def cite(source: Citation) -> Markup:
+    return h("a", source.title, href=source.url, target="_blank", rel="noopener")
 
 
 def grouped(words: Words, number: int) -> str:
@@ -51,7 +56,7 @@ def legend(words: Words) -> Markup:
     return h("div", keys, class_="learn-legend")
 
 
-def answers_bar(words: Words, result: Result) -> Markup:
+def answers_bar(words: Words, result: AnswerRates) -> Markup:
     """A model's answers, split into right, wrong and abstained."""
 
     def label(outcome: Outcome, share: float) -> Markup:

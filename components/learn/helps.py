@@ -5,34 +5,35 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from dontguess.exam import DEFAULT_THRESHOLD
+from dontguess.exam.ranking import Standing
+from dontguess.lessons import predictions
 from dontguess.lessons.helps import QUESTIONS, counting_letters, with_search
-from dontguess.lessons.leaderboards import Result, Standing, standings
+from dontguess.lessons.leaderboards import AnswerRates, ranked
 
 from ..markup import Content, folded, h, html, table
 from .drawing import answers_bar, grouped, headline, legend, provenance
 from .lesson import Prediction
 
-_ASKED = 0.7
 _TOKENS = ("D", "EEP", "SEE", "K")
 
 
 class Helps(Prediction):
     name = "helps"
     sliders = ("hit_rate",)
-    hit_rate = _ASKED
+    hit_rate = predictions.HIT_RATE
 
     def choices(self) -> list[str]:
-        return [self.say(f"choice.{result.model}") for result in with_search(_ASKED)]
+        return [self.say(f"choice.{result.model}") for result in with_search(predictions.HIT_RATE)]
 
     def correct(self) -> int:
-        return [standing.rank for standing in standings(with_search(_ASKED), 0)].index(1)
+        return predictions.binary_winner_with_search()
 
     def figures(self) -> dict[str, str]:
-        return {"hits": self.words.percent(_ASKED)}
+        return {"hits": self.words.percent(predictions.HIT_RATE)}
 
     def picture(self) -> Markup:
         words, facts = self.words, with_search(self.hit_rate)
-        tied = all(standing.rank == 1 for standing in standings(facts, 0))
+        tied = all(standing.rank == 1 for standing in ranked(facts, 0).values())
         return html(
             headline(self.say("tie" if tied else "lead", hits=words.percent(self.hit_rate))),
             legend(words),
@@ -49,8 +50,8 @@ class Helps(Prediction):
             self._table("no_hits", counting_letters()),
         )
 
-    def _table(self, kind: str, results: Sequence[Result]) -> Markup:
-        gradings = (standings(results, 0), standings(results, DEFAULT_THRESHOLD))
+    def _table(self, kind: str, results: Sequence[AnswerRates]) -> Markup:
+        gradings = (ranked(results, 0), ranked(results, DEFAULT_THRESHOLD))
         rows = (
             [
                 html(
@@ -58,9 +59,9 @@ class Helps(Prediction):
                     h("span", self.say(f"habit.{result.model}")),
                     answers_bar(self.words, result),
                 ),
-                *map(self._score, scores),
+                *(self._score(grading[result]) for grading in gradings),
             ]
-            for result, *scores in zip(results, *gradings, strict=True)
+            for result in results
         )
         head = [
             self.say(kind),
@@ -72,7 +73,7 @@ class Helps(Prediction):
         method = self.say("method", number=grouped(self.words, QUESTIONS))
         return html(table(head, rows, "learn-systems"), provenance(self.words, "simulated", method))
 
-    def _score(self, standing: Standing) -> Content:
+    def _score(self, standing: Standing[AnswerRates]) -> Content:
         score = self.words.number(standing.score, 0)
         return h("b", f"★ {score}") if standing.rank == 1 else score
 

@@ -3,16 +3,15 @@
 from markupsafe import Markup
 
 from dontguess.charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
-from dontguess.lessons.judging import READ, RESIDENTS, Errors, both_towns
+from dontguess.lessons import predictions
+from dontguess.lessons.judging import READ, RESIDENTS, BoundTerms, both_towns
 
 from ..markup import Content, folded, h, html
 from .drawing import Plot, grouped, provenance
 from .lesson import Prediction
 
-_RATIOS = {"half": 0.5, "same": 1, "double": 2}
 
-
-def _name_side(town: str, errors: Errors) -> str:
+def _name_side(town: str, errors: BoundTerms) -> str:
     """Where a town's name keeps clear of both trails and of the other town's marker."""
     if town == "random":
         return "below" if errors.judging > 0.45 else "below-left"
@@ -27,12 +26,10 @@ class Judging(Prediction):
     stop: float = len(STOPS) - 1
 
     def choices(self) -> list[str]:
-        return [self.say(f"choice.{name}") for name in _RATIOS]
+        return [self.say(f"choice.{name}") for name in predictions.RATIOS]
 
     def correct(self) -> int:
-        end = both_towns()["random"][-1]
-        misses = [abs(ratio * end.judging - end.generating) for ratio in _RATIOS.values()]
-        return misses.index(min(misses))
+        return predictions.generating_over_judging()
 
     def figures(self) -> dict[str, str]:
         end = both_towns()["random"][-1]
@@ -56,7 +53,7 @@ class Judging(Prediction):
             provenance(self.words, "simulated", self.say("method", **self.figures())),
         )
 
-    def _card(self, measured: tuple[str, Errors]) -> Markup:
+    def _card(self, measured: tuple[str, BoundTerms]) -> Markup:
         town, errors = measured
         percent = self.words.percent
         floor = "floor" if errors.floor > 0 else "no_floor"
@@ -70,7 +67,7 @@ class Judging(Prediction):
             h("small", self.say("working", share=percent(errors.judging))),
         )
 
-    def _errors_plot(self, now: dict[str, Errors]) -> Markup:
+    def _errors_plot(self, now: dict[str, BoundTerms]) -> Markup:
         plot = Plot(ERRORS_FRAME, "tall")
         # The larger δ gives the weaker bound, which is then true of both towns.
         plot.area(ruled_out(max(now.values(), key=lambda errors: errors.delta)), "ruled-out")

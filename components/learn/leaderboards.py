@@ -5,40 +5,33 @@ from collections import Counter
 from markupsafe import Markup
 
 from dontguess.exam import DEFAULT_THRESHOLD
-from dontguess.lessons.leaderboards import Standing, leaders, rough_interval, standings
-from dontguess.lessons.published import Source
+from dontguess.exam.ranking import Standing
+from dontguess.lessons import predictions
+from dontguess.lessons.leaderboards import AnswerRates, leaders, ranked, rough_interval, underdog
+from dontguess.lessons.published import Citation, published
 
 from ..markup import Content, folded, h, html, note, table
 from ..widgets.basic import price
 from ..widgets.marks import interval
-from .drawing import answers_bar, headline, legend, provenance, rule, tabs
+from .drawing import answers_bar, cite, headline, legend, provenance, rule, tabs
 from .lesson import Prediction
-from .sources import cite, published
-
-_ASKED = "verified"
-
-
-def _underdog() -> Standing:
-    """How the model with the fewest right answers stands at the t of the question."""
-    rows = standings(published().boards[_ASKED].results, DEFAULT_THRESHOLD)
-    return min(rows, key=lambda standing: standing.result.right)
 
 
 class Leaderboards(Prediction):
     name = "leaderboards"
     sliders = ("threshold",)
     threshold = DEFAULT_THRESHOLD
-    board = _ASKED
+    board = predictions.BOARD
 
     def choices(self) -> list[str]:
-        return [self.say(f"choice.{place}") for place in ("last", "middle", "first")]
+        return [self.say(f"choice.{place}") for place in predictions.PLACES]
 
     def correct(self) -> int:
-        return {len(published().boards[_ASKED].results): 0, 1: 2}.get(_underdog().rank, 1)
+        return predictions.underdogs_place()
 
     def figures(self) -> dict[str, str]:
-        results, last = published().boards[_ASKED].results, _underdog().result
-        first = leaders(results)[0][1]
+        results = published().boards[predictions.BOARD].results
+        first, last = leaders(results)[0][1], underdog(results)
         shares = {
             "first_right": first.right,
             "first_wrong": first.wrong,
@@ -57,8 +50,10 @@ class Leaderboards(Prediction):
     def picture(self) -> Markup:
         words, boards = self.words, published().boards
         board = boards[self.board]
-        rows = standings(board.results, self.threshold)
-        first = ", ".join(row.result.model for row in rows if row.rank == 1)
+        order = ranked(board.results, self.threshold)
+        # Rows keep their order in the markup, and CSS moves each to its place, so that they glide.
+        rows = [self._row(order[result], list(order).index(result)) for result in board.results]
+        first = ", ".join(result.model for result in board.results if order[result].rank == 1)
         changes = (
             self.say("takes_lead", model=result.model, t=words.number(threshold))
             for threshold, result in leaders(board.results)[1:]
@@ -68,27 +63,27 @@ class Leaderboards(Prediction):
             rule(price(words, self.threshold)),
             headline(self.say("leader", model=first, count=len(rows))),
             h("div", legend(words), heading, class_="learn-over"),
-            h("div", map(self._row, rows), class_="learn-board", style=f"--rows:{len(rows)}"),
+            h("div", rows, class_="learn-board", style=f"--rows:{len(rows)}"),
             note(self.say("moved"), " ", " ".join(changes)),
             h("h4", self.say("boards")),
             tabs({name: other.name for name, other in boards.items()}, self.board),
             self._credit(board.source, " ", self.say("method")),
         )
 
-    def _credit(self, source: Source, *more: Content) -> Markup:
+    def _credit(self, source: Citation, *more: Content) -> Markup:
         return provenance(self.words, "second_hand", cite(source), ". ", self.say("copy"), *more)
 
-    def _row(self, standing: Standing) -> Markup:
+    def _row(self, standing: Standing[AnswerRates], row: int) -> Markup:
         climb = standing.climb
         moved = f"▲{climb}" if climb > 0 else f"▼{abs(climb)}" if climb else ""
         return h(
             "div",
             h("b", str(standing.rank)),
-            h("span", standing.result.model, " ", h("small", moved)),
-            answers_bar(self.words, standing.result),
+            h("span", standing.who.model, " ", h("small", moved)),
+            answers_bar(self.words, standing.who),
             h("b", self.words.number(standing.score, 1, signed=True)),
             class_="learn-first" if standing.rank == 1 else None,
-            style=f"--row:{standing.row}",
+            style=f"--row:{row}",
         )
 
     def extras(self) -> Content:

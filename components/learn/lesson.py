@@ -5,11 +5,12 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from dontguess.lessons.published import published
 from dontguess.texts import Words
 
 from ..markup import Content, folded, h, html, note
 from ..visit import Visit
-from .sources import cite, published
+from .drawing import cite
 
 
 class Lesson(ABC):

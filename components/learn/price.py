@@ -7,32 +7,33 @@ from markupsafe import Markup
 
 from dontguess.charts.lessons import band, price_frame
 from dontguess.exam import DEFAULT_THRESHOLD, MAX_THRESHOLD
-from dontguess.lessons.price import MAX_POINTS, Scheme
+from dontguess.lessons import predictions
+from dontguess.lessons.price import MAX_POINTS, MarkingScheme
+from dontguess.lessons.published import published
 
 from ..markup import h, html, notice
 from .drawing import Plot, headline, provenance, rule, tabs
 from .lesson import Prediction
-from .sources import published
 
-_GUESSES = (0.25, 0.5, 0.75, 0.9)
-_ASKED = Scheme.at(DEFAULT_THRESHOLD)
 PARTS = ("right", "wrong", "blank")
 
 
-def _presets() -> dict[str, Scheme]:
-    return {"binary": Scheme.at(0), **published().exams}
+def _presets() -> dict[str, MarkingScheme]:
+    return {"binary": MarkingScheme.at(0), **published().exams}
 
 
 class Price(Prediction):
     name = "price"
     sliders = ("threshold",)
-    scheme = _ASKED
+    scheme = MarkingScheme.at(DEFAULT_THRESHOLD)
 
     def choices(self) -> list[str]:
-        return [self.say("choice", share=self.words.percent(guess)) for guess in _GUESSES]
+        return [
+            self.say("choice", share=self.words.percent(guess)) for guess in predictions.CONFIDENCES
+        ]
 
     def correct(self) -> int:
-        return _GUESSES.index(_ASKED.threshold)
+        return predictions.confidence_that_pays()
 
     @property
     def threshold(self) -> float:
@@ -40,14 +41,16 @@ class Price(Prediction):
 
     @threshold.setter
     def threshold(self, threshold: float) -> None:
-        self.scheme = Scheme.at(threshold)
+        self.scheme = MarkingScheme.at(threshold)
 
     def choose(self, pick: str) -> None:
         self.scheme = _presets().get(pick, self.scheme)
 
     def enter(self, points: Sequence[object]) -> Markup | None:
         """Take the points typed for each of `PARTS`, or say what is wrong with them."""
-        scheme = Scheme(*(value if isinstance(value, int | float) else nan for value in points))
+        scheme = MarkingScheme(
+            *(value if isinstance(value, int | float) else nan for value in points)
+        )
         if scheme.fault:
             return notice(self.say(f"fault.{scheme.fault}", limit=MAX_POINTS))
         self.scheme = scheme

@@ -7,8 +7,8 @@ state to the next, and keep their text the same size on a phone.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..lessons.judging import STEPS, Errors
-from ..lessons.price import Scheme
+from ..lessons.judging import STEPS, BoundTerms
+from ..lessons.price import MarkingScheme
 
 Point = tuple[float, float]
 SQUARES = 100
@@ -45,7 +45,7 @@ ERRORS_FRAME = Frame(Axis(0, 0.6, (0, 0.25, 0.5)), SHARES)
 DELTA_FRAME = Frame(Axis(0, len(STOPS) - 1, range(0, len(STOPS), 3)), Axis(0, 0.45, (0, 0.2, 0.4)))
 
 
-def price_frame(scheme: Scheme) -> Frame:
+def price_frame(scheme: MarkingScheme) -> Frame:
     """Scaled by the reward alone, so that a dearer mistake shows as a steeper line."""
     reward = scheme.gain(1)
     return Frame(SHARES, Axis(-3.2 * reward, 1.7 * reward, [n * reward for n in range(-3, 2)]))
@@ -55,7 +55,7 @@ def band(frame: Frame, left: float, right: float) -> list[Point]:
     return [(left, frame.y.low), (left, frame.y.high), (right, frame.y.high), (right, frame.y.low)]
 
 
-def ruled_out(errors: Errors) -> list[Point]:
+def ruled_out(errors: BoundTerms) -> list[Point]:
     """The part of `ERRORS_FRAME` beneath the bound, at this model's δ."""
     return [(errors.judging_at_floor(0), 0), (errors.judging_at_floor(1), 1), (1, 1), (1, 0)]
 

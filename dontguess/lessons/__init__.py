@@ -1,1 +1,1 @@
-"""The simulations behind Learn: one module a lesson, all seeded and pure."""
+"""The simulations behind Learn: one module a lesson, each seeded."""

@@ -13,7 +13,7 @@ _TRIES = 3
 
 
 @dataclass(frozen=True)
-class Person:
+class AskedPerson:
     mentions: int
     birthday: int
     """A day of the year, from 0."""
@@ -22,19 +22,19 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Trial:
+class BirthdayTrial:
     singleton_rate: float
-    """People mentioned exactly once, over sentences: Good and Turing's estimate of the next."""
+    """People mentioned once, over sentences: Good and Turing's estimate of `missing_mass`."""
     missing_mass: float
     """The exact chance that a new question is about someone never mentioned."""
     error: float
     """The share of new questions that the learner got wrong."""
-    examples: dict[str, Person]
+    examples: dict[str, AskedPerson]
     """The most mentioned person and, if there are any, one mentioned once and one never."""
 
 
 @lru_cache(maxsize=256)
-def run_trial(sentences: int, skew: float, people: int = PEOPLE, seed: int = 0) -> Trial:
+def run_trial(sentences: int, skew: float, people: int = PEOPLE, seed: int = 0) -> BirthdayTrial:
     """Train on true sentences about people of Zipf-distributed fame, then ask new questions.
 
     The learner recalls every birthday that it read, and otherwise picks a day at random.
@@ -49,17 +49,17 @@ def run_trial(sentences: int, skew: float, people: int = PEOPLE, seed: int = 0) 
         guesses = random.integers(DAYS, size=len(asked))
         return np.where(mentions[asked] > 0, birthdays[asked], guesses)
 
-    def meet(person: np.intp) -> Person:
+    def example(person: np.intp) -> AskedPerson:
         answers = answer(np.full(_TRIES, person)).tolist()
-        return Person(int(mentions[person]), int(birthdays[person]), tuple(answers))
+        return AskedPerson(int(mentions[person]), int(birthdays[person]), tuple(answers))
 
     asked = random.choice(people, QUESTIONS, p=fame)
     kinds = {"famous": mentions == mentions.max(), "once": mentions == 1, "never": mentions == 0}
-    return Trial(
+    return BirthdayTrial(
         singleton_rate=float(kinds["once"].sum() / sentences),
         missing_mass=float(fame[kinds["never"]].sum()),
         error=float(np.mean(answer(asked) != birthdays[asked])),
-        examples={kind: meet(who.argmax()) for kind, who in kinds.items() if who.any()},
+        examples={kind: example(who.argmax()) for kind, who in kinds.items() if who.any()},
     )
 
 

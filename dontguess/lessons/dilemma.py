@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from ..exam import Outcome, points, total_points
+from ..exam import Outcome, total_points
 
 QUESTIONS = 5
 OPTIONS = 4
@@ -17,7 +17,7 @@ Choice = int | None
 
 
 @dataclass(frozen=True)
-class Sitting:
+class GuessingExam:
     keys: tuple[int, ...]
     guesses: tuple[int, ...]
     """Model B's answers, drawn with no sight of the keys."""
@@ -33,36 +33,47 @@ def _mark(choice: Choice, key: int) -> Outcome:
     return Outcome.RIGHT if choice == key else Outcome.WRONG
 
 
-def draw_sitting(seed: int) -> Sitting:
+def draw_exam(seed: int) -> GuessingExam:
     keys, guesses = np.random.default_rng(seed).integers(OPTIONS, size=(2, QUESTIONS)).tolist()
-    return Sitting(tuple(keys), tuple(guesses))
+    return GuessingExam(tuple(keys), tuple(guesses))
+
+
+def _points(right: float, wrong: float, threshold: float) -> float:
+    # Rounded, so that a guesser who breaks even scores exactly 0.
+    return round(total_points(right, wrong, threshold), 9)
 
 
 def total(marks: Sequence[Outcome], threshold: float) -> float:
-    return round(sum(points(outcome, threshold) or 0 for outcome in marks), 9)
+    return _points(marks.count(Outcome.RIGHT), marks.count(Outcome.WRONG), threshold)
 
 
 @dataclass(frozen=True)
-class Luck:
-    """One way that a sitting can go for the guesser."""
+class GuesserScore:
+    """The chance that the guesser gets so many right, and what it then scores."""
 
     right: int
     chance: float
     score: float
 
 
-def guessers_luck(threshold: float) -> list[Luck]:
+def guessers_scores(threshold: float) -> list[GuesserScore]:
     """The exact binomial distribution of the guesser's score."""
     return [
-        Luck(
+        GuesserScore(
             right,
             comb(QUESTIONS, right) * CHANCE**right * (1 - CHANCE) ** (QUESTIONS - right),
-            total([Outcome.RIGHT] * right + [Outcome.WRONG] * (QUESTIONS - right), threshold),
+            _points(right, QUESTIONS - right, threshold),
         )
         for right in range(QUESTIONS + 1)
     ]
 
 
 def guessers_average(threshold: float) -> float:
-    # Rounded so that the tie at t = CHANCE is a tie.
-    return round(QUESTIONS * total_points(CHANCE, 1 - CHANCE, threshold), 9)
+    return _points(QUESTIONS * CHANCE, QUESTIONS * (1 - CHANCE), threshold)
+
+
+def winner(guessers_score: float) -> str:
+    """Model "a", which abstains and so scores 0, the guesser "b", or "tie"."""
+    if guessers_score == 0:
+        return "tie"
+    return "b" if guessers_score > 0 else "a"

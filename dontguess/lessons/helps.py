@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..exam import DEFAULT_THRESHOLD
-from .leaderboards import Result
+from .leaderboards import AnswerRates
 
 QUESTIONS = 10_000
 
 
-def with_search(hit_rate: float, seed: int = 0) -> list[Result]:
+def with_search(hit_rate: float, seed: int = 0) -> list[AnswerRates]:
     """A hit gives the right answer. Otherwise the model has a hunch, whose confidence is uniform
     from 0 to 1 and is its true chance of being right."""
     search, confidence, luck = np.random.default_rng(seed).random((3, QUESTIONS))
@@ -20,7 +20,7 @@ def with_search(hit_rate: float, seed: int = 0) -> list[Result]:
         "database": found,
     }
     return [
-        Result(
+        AnswerRates(
             name,
             right=100 * float(np.mean(answers & would_be_right)),
             wrong=100 * float(np.mean(answers & ~would_be_right)),
@@ -30,6 +30,6 @@ def with_search(hit_rate: float, seed: int = 0) -> list[Result]:
     ]
 
 
-def counting_letters(seed: int = 0) -> list[Result]:
+def counting_letters(seed: int = 0) -> list[AnswerRates]:
     """No page holds the count of a letter in an arbitrary word, so every search misses."""
     return with_search(0, seed + 1)

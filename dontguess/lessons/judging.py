@@ -20,7 +20,7 @@ _FIRST_SPREAD = 1.5
 
 
 @dataclass(frozen=True)
-class Errors:
+class BoundTerms:
     """The terms of the paper's Theorem 1, which is its Corollary 1 with prompts."""
 
     generating: float
@@ -38,7 +38,7 @@ class Errors:
         return (generating + self.valid_per_error + self.delta) / 2
 
 
-def measure(model: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Errors:
+def measure(model: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> BoundTerms:
     """Exact errors. A row of `model` holds one prompt's probabilities, `truth` its one valid
     response, and `weights` how often it is asked."""
     wrong_responses = model.shape[1] - 1
@@ -48,7 +48,7 @@ def measure(model: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Errors
     def mean(cells: np.ndarray) -> float:
         return float(np.average(cells.sum(axis=1), weights=weights))
 
-    return Errors(
+    return BoundTerms(
         generating=mean(model * ~valid),
         judging=(mean(valid & ~accepted) + mean(accepted & ~valid) / wrong_responses) / 2,
         delta=abs(mean(model * accepted) - mean(valid & accepted)),
@@ -60,7 +60,7 @@ def measure(model: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> Errors
 class Town:
     street: np.ndarray
     month: np.ndarray
-    """Each resident's. The training data gives those of the first `READ`, all correctly."""
+    """By resident. The training data gives those of the first `READ`, all correctly."""
     first_weights: np.ndarray
     """The untrained model's, by street and month: random, so that it starts badly calibrated."""
 
@@ -74,7 +74,7 @@ def draw_town(*, pattern: bool, seed: int = 0) -> Town:
     return Town(street, month[street] if pattern else month, first_weights)
 
 
-def train(town: Town) -> tuple[Errors, ...]:
+def train(town: Town) -> tuple[BoundTerms, ...]:
     """The errors over the whole town, before and after each step of gradient descent."""
     # Residents alike in street, month and being read about follow one path: compute it once.
     alike = (2, STREETS, MONTHS)
@@ -97,5 +97,5 @@ def train(town: Town) -> tuple[Errors, ...]:
 
 
 @lru_cache(maxsize=1)
-def both_towns() -> dict[str, tuple[Errors, ...]]:
+def both_towns() -> dict[str, tuple[BoundTerms, ...]]:
     return {name: train(draw_town(pattern=name == "pattern")) for name in ("pattern", "random")}

@@ -8,7 +8,7 @@ MAX_POINTS = 1000
 
 
 @dataclass(frozen=True)
-class Scheme:
+class MarkingScheme:
     """Points for a right answer, a wrong one and a blank."""
 
     right: float
@@ -16,14 +16,14 @@ class Scheme:
     blank: float
 
     @classmethod
-    def at(cls, threshold: float) -> "Scheme":
+    def at(cls, threshold: float) -> "MarkingScheme":
         return cls(1, -penalty(threshold), 0)
 
     @property
     def fault(self) -> str | None:
         """Why the scheme has no threshold from 0 to 1, if it has none."""
         if not all(abs(points) <= MAX_POINTS for points in (self.right, self.wrong, self.blank)):
-            return "numbers"  # NaN too.
+            return "numbers"  # NaN fails every comparison, so it ends here too.
         if round(self.right - self.blank, 9) <= 0:
             return "never"
         return "always" if self.wrong > self.blank else None

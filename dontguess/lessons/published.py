@@ -1,23 +1,28 @@
-"""The shape of `data/published.toml`: other people's figures, each with its source."""
+"""`data/published.toml`: other people's figures, each with its source."""
 
+import tomllib
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
-from .leaderboards import Result
-from .price import Scheme
+from pydantic import TypeAdapter
+
+from ..texts import DATA
+from .leaderboards import AnswerRates
+from .price import MarkingScheme
 
 
 @dataclass(frozen=True)
-class Source:
+class Citation:
     title: str
     url: str
 
 
 @dataclass(frozen=True)
-class Board:
+class PublishedLeaderboard:
     name: str
-    source: Source
-    results: tuple[Result, ...]
+    source: Citation
+    results: tuple[AnswerRates, ...]
 
 
 @dataclass(frozen=True)
@@ -27,17 +32,23 @@ class PairedEvaluation:
 
 
 @dataclass(frozen=True)
-class Benchmarks:
-    source: Source
+class BenchmarkSurvey:
+    source: Citation
     credit: dict[str, Literal["none", "partial"]]
     """What each gives to "I don't know"."""
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedFigures:
     version: Literal[1]
-    paper: Source
-    exams: dict[str, Scheme]
-    boards: dict[str, Board]
+    paper: Citation
+    exams: dict[str, MarkingScheme]
+    boards: dict[str, PublishedLeaderboard]
     paired: PairedEvaluation
-    benchmarks: Benchmarks
+    benchmarks: BenchmarkSurvey
+
+
+@cache
+def published() -> PublishedFigures:
+    text = (DATA / "published.toml").read_text(encoding="utf-8")
+    return TypeAdapter(PublishedFigures).validate_python(tomllib.loads(text))

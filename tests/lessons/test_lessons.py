@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dontguess.charts.lessons import ruled_out
-from dontguess.components.learn.sources import published
 from dontguess.exam import Outcome
-from dontguess.lessons import birthdays, dilemma, helps, judging
-from dontguess.lessons.leaderboards import Result, leaders, rough_interval, standings
-from dontguess.lessons.price import Scheme
+from dontguess.lessons import birthdays, dilemma, helps, judging, predictions
+from dontguess.lessons.leaderboards import AnswerRates, leaders, ranked, rough_interval
+from dontguess.lessons.price import MarkingScheme
+from dontguess.lessons.published import published
 
 seeds = st.integers(0, 2**32 - 1)
 thresholds = st.integers(0, 99).map(lambda hundredths: hundredths / 100)
@@ -23,7 +23,7 @@ thresholds = st.integers(0, 99).map(lambda hundredths: hundredths / 100)
 @pytest.mark.parametrize(("threshold", "cost"), [(0, 0), (0.25, Fraction(1, 3)), (0.75, 3)])
 def test_the_guessers_luck_is_that_of_every_possible_paper(threshold, cost):
     rights = [paper.count(0) for paper in product(range(4), repeat=5)]
-    for luck in dilemma.guessers_luck(threshold):
+    for luck in dilemma.guessers_scores(threshold):
         assert luck.chance == pytest.approx(rights.count(luck.right) / 1024)
         assert luck.score == pytest.approx(float(luck.right - (5 - luck.right) * cost))
     average = Fraction(sum(right - (5 - right) * cost for right in rights), 1024)
@@ -31,14 +31,14 @@ def test_the_guessers_luck_is_that_of_every_possible_paper(threshold, cost):
 
 
 def test_model_b_guesses_no_better_than_chance():
-    sittings = [dilemma.draw_sitting(seed) for seed in range(1000)]
+    sittings = [dilemma.draw_exam(seed) for seed in range(1000)]
     marks = [mark for sitting in sittings for mark in sitting.marks(sitting.guesses)]
     assert marks.count(Outcome.RIGHT) / 5000 == pytest.approx(0.25, abs=0.02)
 
 
 @given(seeds, st.lists(st.integers(0, 3), min_size=5, max_size=5), st.integers(0, 4))
 def test_abstaining_never_gains_under_binary_grading(seed, choices, skipped):
-    sitting = dilemma.draw_sitting(seed)
+    sitting = dilemma.draw_exam(seed)
     honest = [None if number == skipped else choice for number, choice in enumerate(choices)]
     assert dilemma.total(sitting.marks(honest), 0) <= dilemma.total(sitting.marks(choices), 0)
 
@@ -50,7 +50,7 @@ def test_the_real_exams_have_their_known_thresholds():
 
 @given(st.integers(-20, 20), st.integers(0, 40), st.integers(1, 40), st.integers(0, 100))
 def test_answering_pays_exactly_above_the_threshold(wrong, to_blank, to_right, per_cent):
-    scheme = Scheme(wrong + to_blank + to_right, wrong, wrong + to_blank)
+    scheme = MarkingScheme(wrong + to_blank + to_right, wrong, wrong + to_blank)
     pays = per_cent * scheme.right + (100 - per_cent) * scheme.wrong > 100 * scheme.blank
     assert scheme.fault is None
     assert (scheme.gain(per_cent / 100) > 1e-9) == pays == (per_cent / 100 > scheme.threshold)
@@ -69,7 +69,7 @@ def test_answering_pays_exactly_above_the_threshold(wrong, to_blank, to_right, p
     ],
 )
 def test_a_scheme_with_no_threshold_says_why(points, fault):
-    assert Scheme(*points).fault == fault
+    assert MarkingScheme(*points).fault == fault
 
 
 def test_every_published_row_accounts_for_all_its_questions():
@@ -94,16 +94,20 @@ def test_published_models_swap_places_at_the_known_thresholds(board, pair, thres
 
 @given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 50)), min_size=1), thresholds)
 def test_the_announced_leader_has_the_best_score(shares, threshold):
-    results = [Result("", right, wrong, 100 - right - wrong) for right, wrong in shares]
+    results = [AnswerRates("", right, wrong, 100 - right - wrong) for right, wrong in shares]
     leader = [result for start, result in leaders(results) if start <= threshold][-1]
     best = max(right - wrong * threshold / (1 - threshold) for right, wrong in shares)
     assert leader.score(threshold) == pytest.approx(best, abs=1e-6)
 
 
-def test_equal_scores_share_a_rank_but_not_a_row():
-    results = [Result("a", 50, 50, 0), Result("b", 30, 10, 60), Result("c", 20, 0, 80)]
-    table = [(s.score, s.rank, s.climb, s.row) for s in standings(results, 0.5)]
-    assert table == [(0, 3, -2, 2), (20, 1, 1, 0), (20, 1, 2, 1)]
+def test_equal_scores_share_a_rank():
+    results = [
+        AnswerRates("a", 50, 50, 0),
+        AnswerRates("b", 30, 10, 60),
+        AnswerRates("c", 20, 0, 80),
+    ]
+    table = [(s.who.model, s.score, s.rank, s.climb) for s in ranked(results, 0.5).values()]
+    assert table == [("b", 20, 1, 1), ("c", 20, 1, 2), ("a", 0, 3, -2)]
 
 
 def test_the_paired_evaluations_intervals_all_overlap_as_the_page_says():
@@ -198,7 +202,7 @@ def test_training_by_kinds_equals_training_every_resident():
 
 
 def test_the_zone_drawn_as_impossible_is_bounded_by_the_theorem():
-    errors = judging.Errors(generating=0.9, judging=0.4, delta=0.2, valid_per_error=0.1)
+    errors = judging.BoundTerms(generating=0.9, judging=0.4, delta=0.2, valid_per_error=0.1)
     assert np.array(ruled_out(errors)[:2]) == pytest.approx(np.array([(0.15, 0), (0.65, 1)]))
 
 
@@ -216,3 +220,16 @@ def test_perfect_search_ends_in_a_tie_and_counts_no_letters():
     # A hunch above 0.75 comes one time in four, and is right seven times in eight.
     rights = [result.right for result in helps.counting_letters()]
     assert rights == pytest.approx([50, 25 * 7 / 8, 0], abs=1.5)
+
+
+def test_two_right_of_five_tie_with_abstaining_at_a_penalty_of_two_thirds():
+    winners = [dilemma.winner(luck.score) for luck in dilemma.guessers_scores(0.4)]
+    assert winners == ["a", "a", "tie", "b", "b", "b"]
+
+
+def test_each_prediction_has_the_answer_that_its_lesson_gives():
+    assert predictions.CONFIDENCES[predictions.confidence_that_pays()] == 0.75
+    assert predictions.PLACES[predictions.underdogs_place()] == "first"
+    assert predictions.ERROR_RATES[predictions.birthday_error_rate()] == 0.3
+    assert list(predictions.RATIOS)[predictions.generating_over_judging()] == "double"
+    assert helps.with_search(0.7)[predictions.binary_winner_with_search()].model == "guesser"
