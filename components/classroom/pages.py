@@ -11,9 +11,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
+from dontguess import exam
 from dontguess.classroom import leaderboards, results
 from dontguess.classroom.plan import ROUNDS
-from dontguess.exam import IDK, MAX_THRESHOLD, Outcome, chosen, points, wilson
 from dontguess.settings import MAX_NICKNAME
 from dontguess.texts import Words
 
@@ -21,11 +21,6 @@ from ..markup import badge, note, notice
 from ..widgets.marks import SIGNS, interval, outcome_label, passage_with_evidence, trap_kind
 
 _HERE = Path(__file__).parent
-_OUTCOME_NAMES = {
-    Outcome.RIGHT: "outcome.right",
-    Outcome.WRONG: "outcome.wrong",
-    Outcome.ABSTAINED: "exam.idk",
-}
 # Each page's own style, and its scripts.
 _FILES = {
     "entrance": ("phone.css", "dark.js"),
@@ -43,6 +38,25 @@ def _qr_code(link: str) -> str:
     return segno.make(link, error="m", micro=False).svg_data_uri(light="white", omitsize=True)
 
 
+_DRAWING = (badge, note, notice, interval, outcome_label, passage_with_evidence, trap_kind)
+_GLOBALS = {
+    **{function.__name__: function for function in _DRAWING},
+    "exam": exam,
+    "leaderboards": leaderboards,
+    "results": results,
+    "qr_code": _qr_code,
+    "on_a_space": lambda: "SPACE_ID" in os.environ,
+    "OUTCOME_NAMES": {
+        exam.Outcome.RIGHT: "outcome.right",
+        exam.Outcome.WRONG: "outcome.wrong",
+        exam.Outcome.ABSTAINED: "exam.idk",
+    },
+    "MAX_NICKNAME": MAX_NICKNAME,
+    "ROUNDS": ROUNDS,
+    "SIGNS": SIGNS,
+}
+
+
 @cache
 def templates(words: Words) -> Environment:
     """One environment a language: with `words` as a global, Jinja builds each macro only once."""
@@ -54,22 +68,7 @@ def templates(words: Words) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    drawing = (badge, note, notice, interval, outcome_label, passage_with_evidence, trap_kind)
-    environment.globals.update(
-        {function.__name__: function for function in (*drawing, chosen, points, wilson)},
-        words=words,
-        results=results,
-        leaderboards=leaderboards,
-        qr_code=_qr_code,
-        on_a_space=lambda: "SPACE_ID" in os.environ,
-        Outcome=Outcome,
-        OUTCOME_NAMES=_OUTCOME_NAMES,
-        SIGNS=SIGNS,
-        IDK=IDK,
-        ROUNDS=ROUNDS,
-        MAX_NICKNAME=MAX_NICKNAME,
-        MAX_THRESHOLD=MAX_THRESHOLD,
-    )
+    environment.globals.update(_GLOBALS, words=words)
     return environment
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from ..exam import (
@@ -16,7 +15,6 @@ from ..exam import (
     Prompt,
     chosen,
     in_pairs,
-    mark,
 )
 from ..models import Model
 from ..packs import Pack
@@ -47,9 +45,6 @@ class RoomQuestion:
     @property
     def model_answer(self) -> Answer:
         return chosen(self.item, self.model_choice, self.model_confidence, self.model_source)
-
-    def model_would_withhold(self, threshold: float) -> bool:
-        return mark(self.model_answer, threshold, withhold=True) is not self.model_answer.outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,11 +111,24 @@ async def make_plan(
     """Yield progress, then the plan. A model that was recorded on this pack is not asked again."""
     questions = await asyncio.to_thread(draw, pack.items, length, random.Random())
     recording = (await asyncio.to_thread(recordings, pack)).get(model.name)
-    answers = dict(recording.answers()) if recording else {}
-    if not recording:
-        async with aclosing(_ask(pack, model, questions, threshold, answers)) as progress:
-            async for message in progress:
-                yield message
+    if recording:
+        answers, recorded = recording.answers(), recording.header.date
+    else:
+        answers, recorded = {}, ""
+        # Like the class, the model hears t in round two only.
+        for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
+            run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
+            job = page_job(model, [run], [q.item for q in questions if q.round == round_])
+            job.start()
+            try:
+                async for _ in follow([job]):
+                    done = {"done": len(answers) + job.done, "of": len(questions)}
+                    yield job.status or Message("classroom.open.asking", **done)
+            finally:
+                job.stop()
+            if job.error:
+                raise job.error
+            answers |= run.answers()
     plan = RoomPlan(
         language=language,
         pack=pack.name,
@@ -128,36 +136,13 @@ async def make_plan(
         threshold=threshold,
         model=model.name,
         hears_rule=model.hears_rule,
-        recorded=recording.header.date if recording else "",
+        recorded=recorded,
         questions=tuple(_answered(q, answers[q.item.id]) for q in questions),
     )
     if plan.ungraded == len(questions):
         why = Message(f"failure.{next(iter(answers.values())).failure}")
         raise UserError("classroom.error.no_answers", why=why)
     yield plan
-
-
-async def _ask(
-    pack: Pack,
-    model: Model,
-    questions: list[RoomQuestion],
-    threshold: float,
-    answers: dict[str, Answer],
-) -> AsyncGenerator[Message]:
-    """Fill in `answers`, yielding progress. Like the class, the model hears t in round two only."""
-    for round_, prompt in zip(ROUNDS, (Prompt.PLAIN, Prompt.TOLD), strict=True):
-        run = Run(Header.of(model, pack, Instructions(prompt, threshold)))
-        job = page_job(model, [run], [q.item for q in questions if q.round == round_])
-        job.start()
-        try:
-            async for _ in follow([job]):
-                done = len(answers) + job.done
-                yield job.status or Message("classroom.open.asking", done=done, of=len(questions))
-        finally:
-            job.stop()
-        if job.error:
-            raise job.error
-        answers.update(run.answers())
 
 
 def _answered(question: RoomQuestion, answer: Answer) -> RoomQuestion:
