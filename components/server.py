@@ -30,6 +30,7 @@ class App(StatelessBlocks):
     def __init__(self) -> None:
         super().__init__(title="dontguess", analytics_enabled=False, delete_cache=(300, 300))
         self.visits = Visits()
+        self._is_guarded = False
         self.max_threads = MAX_EVENTS_AT_ONCE
         self.queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
 
@@ -38,17 +39,25 @@ class App(StatelessBlocks):
         shared = given.get("share") or os.environ.get("GRADIO_SHARE", "").lower() == "true"
         # A shared link's page is served from Gradio's own site.
         options = self._options("0.0.0.0" if shared else host, self_contained=not shared)
-        return super().launch(**options | {"max_threads": MAX_EVENTS_AT_ONCE} | given)
+        options["max_threads"] = MAX_EVENTS_AT_ONCE
+        return super().launch(**options | given)
 
     def mount(self, app: FastAPI, path: str, host: str, **given: Any) -> FastAPI:
         options = self._options(host, self_contained=True) | {"show_error": False}
-        return gr.mount_gradio_app(app, self, path, **options | given)
+        gr.mount_gradio_app(app, self, path, **options | given)
+        return app
+
+    def run_startup_events(self) -> None:
+        if not self._is_guarded:
+            raise RuntimeError("Mount this app with dontguess.components.mount(app, path).")
+        super().run_startup_events()  # type: ignore[no-untyped-call]
 
     def sweep(self) -> None:
         self.visits.sweep()
         self.forget_all_but(self.visits.pages)
 
     def _options(self, host: str, *, self_contained: bool) -> dict[str, Any]:
+        self._is_guarded = True
         self.visits.settings = settings = Settings.for_host(host)
         routes = [asset_route(), *self.visits.routes(), *classroom_routes(settings)]
         guard = Middleware(Guard, settings, self_contained=self_contained)

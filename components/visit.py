@@ -71,6 +71,7 @@ class Visit:
         for jobs in self.jobs.values():
             for job in jobs:
                 job.stop()
+        self.jobs.clear()
 
 
 @dataclass(eq=False)

@@ -80,7 +80,7 @@ class Visits:
         return [session for session, page in self.pages.items() if page.visit is visit]
 
     def _forget_keys(self, visit: Visit) -> None:
-        visit.stop_work()  # A model at work holds its key.
+        visit.stop_work()  # A job's model holds its key.
         visit.access.links.clear()
         visit.keys_lapsed = True
         for session in self._sessions_of(visit):

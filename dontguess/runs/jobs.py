@@ -48,11 +48,14 @@ class Job(ABC, Generic[M]):
             self.stopped = self.finished = True
             self.error = UserError("runs.job_stopped")
 
+    async def prepare(self) -> None:
+        async for step in self.model.prepare():
+            self.status = step
+        self.status = None
+
     async def run(self) -> None:
         try:
-            async for step in self.model.prepare():
-                self.status = step
-            self.status = None
+            await self.prepare()
             await self.work()
         except UserError as error:
             self.error = error
