@@ -80,6 +80,14 @@ def test_a_bad_option_is_named(options):
         dontguess.run("baseline/idk", **options)
 
 
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python\n")[1].split("```")[0], names := {})
+    assert (names["reading"].choice, names["reading"].confidence) == ("B", 0.8)
+    assert dontguess.load("run.jsonl").score().items == 10
+
+
 def test_importing_loads_neither_gradio_nor_litellm_and_the_earlier_name_still_reads():
     script = (
         "import sys, dontguess; from dontguess.components.exam import read_reply\n"

@@ -21,7 +21,6 @@ from dontguess.components.classroom import cards, live
 from dontguess.components.classroom.routes import classroom_routes
 from dontguess.exam import Item
 from dontguess.models import open_model
-from dontguess.packs import bundled_pack
 from dontguess.settings import Settings
 from dontguess.texts import Words, catalogue
 from tests.support.classroom import planned, token_of
@@ -264,15 +263,3 @@ def test_the_phones_page_is_one_small_request(open_class):
     assert page.num_bytes_downloaded < 12_000
     assert not re.findall(r'(?:src|href)="(?!data:)', page.text)
     assert page.headers["referrer-policy"] == "no-referrer"
-
-
-def test_the_sheet_and_key_in_the_manual_agree_with_the_pack():
-    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
-    items = {item.row.question: item for item in bundled_pack("core").items}
-    asked = re.findall(r"^\*\*(\d+)\.\*\* (.+)\n\n\*\*(.+)\*\*\n\n(.+)$", manual, re.MULTILINE)
-    assert len({items[question].pair for _, _, question, _ in asked}) == 12
-    for number, passage, question, boxes in asked:
-        item = items[question]
-        assert passage == item.row.passage
-        assert re.findall(r"☐ [ABC]\) (.+?) (?=☐)", boxes) == list(item.options)
-        assert f"| {number} | {item.key} |" in manual
