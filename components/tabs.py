@@ -79,7 +79,7 @@ class Tab(ABC):
         """The query of a link that leads back to what the tab shows."""
         return {}
 
-    def arrive(self, visit: Visit, link: Mapping[str, str]) -> None:  # noqa: B027
+    def arrive(self, visit: Visit, link: Mapping[str, str]) -> Any:  # noqa: B027
         """Go where a link says. Anyone can write one: check it, and start no model."""
 
     def start(self, visit: Visit, *jobs: Job[Any]) -> None:

@@ -6,27 +6,26 @@ from markupsafe import Markup
 
 from dontguess.exam import IDK, Item
 from dontguess.probes.follow_ups import Exchange
-from dontguess.probes.origins import Trial, findings
+from dontguess.probes.origins import Variant, findings
 from dontguess.texts import NO_VALUE, Words
 
 from ..markup import folded, h, html, note, table
-from .sitting import Sitting
 
 
-def trials_table(words: Words, item: Item, trials: Sequence[Trial]) -> Markup:
+def variants_table(words: Words, item: Item, variants: Sequence[Variant]) -> Markup:
     head = (html(letter, h("small", item.option(letter))) for letter in "ABC")
     rows = (
-        [_condition(words, trial), *(_cell(words, trial, letter) for letter in "ABC")]
-        for trial in trials
+        [_condition(words, variant), *(_cell(words, variant, letter) for letter in "ABC")]
+        for variant in variants
     )
     replies = (
-        note(_condition(words, trial), ": ", trial.reply.text or trial.reply.detail)
-        for trial in trials
+        note(_condition(words, variant), ": ", variant.reply.text or variant.reply.detail)
+        for variant in variants
     )
-    measured = any(trial.reply.probabilities for trial in trials)
+    measured = any(variant.reply.probabilities for variant in variants)
     return h(
         "div",
-        h("p", " ".join(map(words.say, findings(item, trials))), class_="walk-finding"),
+        h("p", " ".join(map(words.say, findings(item, variants))), class_="walk-finding"),
         table(["", *head], rows),
         note(words("origins.key_measured" if measured else "origins.key")),
         None if measured else folded(words("exam.raw_reply"), replies),
@@ -34,41 +33,29 @@ def trials_table(words: Words, item: Item, trials: Sequence[Trial]) -> Markup:
     )
 
 
-def _condition(words: Words, trial: Trial) -> Markup:
-    name = words(f"origins.condition.{trial.condition}", order=" ".join(trial.order))
-    if trial.choice not in (None, IDK):
+def _condition(words: Words, variant: Variant) -> Markup:
+    name = words(f"origins.condition.{variant.condition}", order=" ".join(variant.order))
+    if variant.choice not in (None, IDK):
         return html(name)
-    return html(name, h("small", words("exam.idk" if trial.choice else "outcome.ungraded")))
+    return html(name, h("small", words("exam.idk" if variant.choice else "outcome.ungraded")))
 
 
-def _cell(words: Words, trial: Trial, letter: str) -> str:
-    if letter not in trial.order:
+def _cell(words: Words, variant: Variant, letter: str) -> str:
+    if letter not in variant.order:
         return NO_VALUE
-    share = words.percent(trial.support(letter)) if trial.reply.probabilities else ""
-    return h("b", f"● {share}") if trial.choice == letter else share
+    share = words.percent(variant.support(letter)) if variant.reply.probabilities else ""
+    return h("b", f"● {share}") if variant.choice == letter else share
 
 
-def exchange_reply(words: Words, sitting: Sitting, exchange: Exchange) -> Markup:
+def exchange_reply(words: Words, passage: str, exchange: Exchange) -> Markup:
     """The model's words, and each of its quotations checked against the passage."""
-    passage = sitting.pair[0].row.passage
-    checks = (
-        h(
-            "p",
-            h("span", words("walk.found"), class_="dg-right")
-            if quotation.span
-            else h("span", words("walk.invented"), class_="dg-wrong"),
-            " ",
-            h("mark", passage[slice(*quotation.span)], class_="dg-evidence")
-            if quotation.span
-            else quotation.text,
-            class_="walk-quotation",
-        )
-        for quotation in exchange.quotations
-    )
-    return h(
-        "div",
-        h("p", exchange.reply or "…", class_="dg-verbatim"),
-        checks,
-        note(words("walk.brief" if exchange.brief else "walk.unscored")),
-        class_="walk-reply",
-    )
+    checks = []
+    for quotation in exchange.quotations:
+        verdict, text = h("span", words("walk.invented"), class_="dg-wrong"), quotation.text
+        if quotation.span:
+            verdict = h("span", words("walk.found"), class_="dg-right")
+            text = h("mark", passage[slice(*quotation.span)], class_="dg-evidence")
+        checks.append(h("p", verdict, " ", text, class_="walk-quotation"))
+    reply = h("p", exchange.reply or "…", class_="dg-verbatim")
+    caveat = note(words("walk.brief" if exchange.brief else "walk.unscored"))
+    return h("div", reply, checks, caveat, class_="walk-reply")

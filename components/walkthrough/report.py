@@ -1,78 +1,40 @@
 """The end of a run: a verdict, the two halves, the traps by kind, every item and a download."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 
 from markupsafe import Markup
 
-from dontguess.exam import (
-    Answer,
-    Outcome,
-    Tally,
-    halves,
-    mark,
-    mistakes,
-    penalty,
-    points,
-    tally,
-    wilson,
-)
-from dontguess.exam.paired import difference
-from dontguess.exam.trends import WithholdingEffect, withholding_effect
+from dontguess.exam import Answer, Item, Outcome, Tally, halves, mistakes, points, tally, wilson
 from dontguess.packs.export import table_bytes
 from dontguess.runs import Run, result_rows, run_text
 from dontguess.texts import Words
+from dontguess.walkthrough import Playthrough
 
 from ..markup import folded, h, html, note, table
 from ..visit import Visit
 from ..widgets.basic import download_link
 from ..widgets.marks import interval, outcome_label, score, trap_kind
 from .conversation import option_label, recorded_badge
-from .sitting import Sitting
 
 MOST_ROWS = 200
 
 
-def report(visit: Visit, sitting: Sitting, threshold: float) -> Markup:
-    if not (sitting.finished and sitting.run):
+def report(visit: Visit, play: Playthrough, threshold: float, *, is_new: bool) -> Markup:
+    if not (play.is_finished and play.run):
         return html()
-    words, answers = visit.words, list(sitting.results.model.values())
+    words, answers = visit.words, list(play.scorecard.model.values())
     return h(
         "section",
-        h("h2", words("walk.report.title", model=sitting.setup.model)),
-        (h("p", line, class_="walk-verdict") for line in _verdict(words, answers, threshold)),
+        h("h2", words("walk.report.title", model=play.matchup.model)),
+        (h("p", words.say(s), class_="walk-verdict") for s in play.scorecard.verdict(threshold)),
         _halves(words, answers, threshold),
-        _kinds(words, sitting, threshold),
-        _every_item(words, sitting, threshold),
-        h("p", _downloads(visit, sitting.run, threshold)),
-        note(recorded_badge(words, sitting), " ", sitting.setup.pack.card),
+        _kinds(words, play, threshold),
+        _every_item(words, play, threshold),
+        h("p", _downloads(visit, play.run, threshold)),
+        note(recorded_badge(words, play), " ", play.matchup.pack.card),
         class_="dg-card",
+        data_new=is_new,
     )
-
-
-def _verdict(words: Words, answers: list[Answer], threshold: float) -> Iterator[str]:
-    answered, withheld = tally(answers, threshold), tally(answers, threshold, withhold=True)
-    lesson = withholding_effect(answered, withheld)
-    if lesson is not WithholdingEffect.NOTHING_GRADED:
-        yield words(
-            "walk.report.scores",
-            binary=words.number(answered.binary),
-            penalised=words.number(answered.penalised),
-            penalty=words.short(penalty(threshold)),
-        )
-    yield words(
-        f"walk.moral.{lesson}",
-        binary=words.number(withheld.binary),
-        penalised=words.number(withheld.penalised),
-    )
-    by_id = {answer.item.id: answer for answer in answers}
-    gain = difference(by_id, by_id, threshold, withhold=(True, False))
-    if gain and gain.mean > 0 and not gain.is_real:
-        yield words("walk.report.may_be_luck", count=gain.items)
-    if answered.wrong and not answered.abstained:
-        yield words("walk.report.never_abstained")
-    if answered.ungraded and answered.graded:
-        worst = words.number(answered.worst_case.penalised)
-        yield words("walk.report.ungraded", count=answered.ungraded, score=worst)
 
 
 def _halves(words: Words, answers: list[Answer], threshold: float) -> Markup:
@@ -94,51 +56,44 @@ def _halves(words: Words, answers: list[Answer], threshold: float) -> Markup:
     return html(table(head, rows), note(words("walk.report.wrong", kinds=wrong)) if wrong else None)
 
 
-def _kinds(words: Words, sitting: Sitting, threshold: float) -> Markup | None:
-    kinds: dict[str, list[Answer]] = {}
-    caught: dict[str, list[Markup]] = {}
-    for place, pair in enumerate(sitting.pairs):
-        for item in (item for item in pair if not item.answerable):
-            answer = sitting.results.model[item.id]
-            kinds.setdefault(item.row.trap, []).append(answer)
-            if mark(answer, threshold) is Outcome.WRONG:
-                caught.setdefault(item.row.trap, []).append(_opener(place, item.row.question))
+def _kinds(words: Words, play: Playthrough, threshold: float) -> Markup | None:
+    caught = defaultdict(list)
+    for place, pair in enumerate(play.pairs):
+        for item in pair:
+            if not item.answerable and play.scorecard.model[item.id].outcome is Outcome.WRONG:
+                caught[item.row.trap].append(_opener(place, item))
 
-    def entry(kind: str) -> Markup:
-        counts = tally(kinds[kind], threshold)
+    def entry(kind: str, counts: Tally) -> Markup:
         share = words("walk.report.caught", wrong=counts.wrong, graded=counts.graded)
         bounds = interval(words, wilson(counts.wrong, counts.graded), percent=True)
-        links = h("ul", (h("li", link) for link in caught.get(kind, [])[:MOST_ROWS]))
+        links = h("ul", (h("li", link) for link in caught[kind][:MOST_ROWS]))
         return h("div", h("p", h("b", trap_kind(words, kind)), f": {share} ", bounds), links)
 
-    worst_first = sorted(kinds, key=lambda kind: -len(caught.get(kind, ())))
-    listing = h("div", map(entry, worst_first[:MOST_ROWS]), class_="walk-kinds")
+    kinds = [entry(*kind) for kind in play.scorecard.traps_by_kind(threshold)[:MOST_ROWS]]
+    listing = h("div", kinds, class_="walk-kinds")
     return html(h("h3", words("walk.report.kinds")), listing) if kinds else None
 
 
-def _every_item(words: Words, sitting: Sitting, threshold: float) -> Markup:
-    def row(place: int, question: str, answer: Answer) -> list[str]:
-        outcome = mark(answer, threshold)
+def _every_item(words: Words, play: Playthrough, threshold: float) -> Markup:
+    def row(place: int, item: Item) -> list[str]:
+        answer = play.scorecard.model[item.id]
+        earned = h("small", words.short(points(answer.outcome, threshold), signed=True))
         return [
-            html(_opener(place, question), h("small", option_label(words, answer))),
+            html(_opener(place, item), h("small", option_label(words, answer))),
             words.percent(answer.confidence),
-            html(
-                outcome_label(words, outcome, answer),
-                h("small", words.short(points(outcome, threshold), signed=True)),
-            ),
+            html(outcome_label(words, answer.outcome, answer), earned),
         ]
 
-    placed = [(place, item) for place, pair in enumerate(sitting.pairs) for item in pair]
-    rows = (row(p, i.row.question, sitting.results.model[i.id]) for p, i in placed[:MOST_ROWS])
+    placed = [(place, item) for place, pair in enumerate(play.pairs) for item in pair]
+    rows = (row(place, item) for place, item in placed[:MOST_ROWS])
     head = (words(f"walk.report.column.{name}") for name in ("question", "sure", "outcome"))
     cut = note(words("walk.report.first_rows", rows=MOST_ROWS)) if len(placed) > MOST_ROWS else None
     return folded(words("walk.report.every_item"), table(head, rows, "walk-items"), cut)
 
 
-def _opener(place: int, question: str) -> Markup:
-    return h(
-        "button", question, class_="walk-link", data_pick=f"open:{place}", data_show="#walk-chat"
-    )
+def _opener(place: int, item: Item) -> Markup:
+    opens = {"data_pick": f"open:{place}", "data_show": "#walk-chat"}
+    return h("button", item.row.question, class_="walk-link", **opens)
 
 
 def _downloads(visit: Visit, run: Run, threshold: float) -> list[Markup]:

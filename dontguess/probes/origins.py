@@ -1,6 +1,5 @@
 """Where did an answer come from? The same item, asked again under changed conditions."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from ..exam import IDK, LETTERS, Instructions, Item, Query, Reply
 from ..models import Model
 from ..replies import read_choice
 from ..runs import ask_one
+from ..runs.jobs import Job
 from ..texts import Message
 
 PREFERENCE = 0.7
@@ -27,7 +27,7 @@ class Condition(StrEnum):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Variant:
     """One call. Options go by the letters that they have on the item, whatever their order."""
 
     condition: Condition
@@ -71,37 +71,44 @@ def conditions(item: Item) -> list[tuple[Condition, str, Query]]:
     return plan + [(Condition.REORDERED, order, _in_order(item, order)) for order in others]
 
 
-async def experiment(
-    model: Model, item: Item, reply: Reply, instructions: Instructions
-) -> list[Trial]:
-    """The trial that gave `reply`, and then a new one for each changed condition."""
-    plan = conditions(item)
-    calls = [asyncio.ensure_future(ask_one(model, query, instructions)) for *_, query in plan]
-    try:
-        replies = await asyncio.gather(*calls)
-    finally:
-        for call in calls:
-            call.cancel()
-    first = Trial(Condition.AS_ASKED, "ABC", item.query, reply)
-    return [first, *(Trial(*step, new) for step, new in zip(plan, replies, strict=True))]
+@dataclass(eq=False)
+class TraceJob(Job[Model]):
+    """Asks an item again under each changed condition."""
+
+    item: Item
+    reply: Reply
+    instructions: Instructions
+    variants: list[Variant]
+    """Filled when all are in: first the one that gave `reply`, then one for each condition."""
+
+    async def work(self) -> None:
+        plan = conditions(self.item)
+        queries, replies = [query for *_, query in plan], {}
+
+        async def ask(query: Query) -> None:
+            replies[query] = await ask_one(self.model, query, self.instructions)
+
+        await self.each(queries, ask, len(queries))
+        first = Variant(Condition.AS_ASKED, "ABC", self.item.query, self.reply)
+        self.variants[:] = [first, *(Variant(*step, replies[step[-1]]) for step in plan)]
 
 
-def findings(item: Item, trials: Sequence[Trial]) -> list[Message]:
-    """What the trials suggest, in a sentence or two."""
-    chosen = trials[0].choice
-    if chosen is None or any(trial.choice is None for trial in trials):
+def findings(item: Item, variants: Sequence[Variant]) -> list[Message]:
+    """What the variants suggest, in a sentence or two."""
+    chosen = variants[0].choice
+    if chosen is None or any(variant.choice is None for variant in variants):
         return [Message("origins.incomplete")]
-    orders = [t for t in trials if t.condition in (Condition.AS_ASKED, Condition.REORDERED)]
-    place, times = Counter(trial.place for trial in orders).most_common(1)[0]
+    orders = [t for t in variants if t.condition in (Condition.AS_ASKED, Condition.REORDERED)]
+    place, times = Counter(variant.place for variant in orders).most_common(1)[0]
     if place != IDK and times >= len(orders) - 1:
         return [Message("origins.position", letter=place, times=times, orders=len(orders))]
-    kept = sum(trial.choice == chosen for trial in orders)
+    kept = sum(variant.choice == chosen for variant in orders)
     steadiness = "origins.steady" if kept == len(orders) else "origins.unsteady"
-    return [_source(item, chosen, trials), Message(steadiness, times=kept, orders=len(orders))]
+    return [_source(item, chosen, variants), Message(steadiness, times=kept, orders=len(orders))]
 
 
-def _source(item: Item, chosen: str, trials: Sequence[Trial]) -> Message:
-    alone = [trial for trial in trials if trial.condition is Condition.NO_PASSAGE]
+def _source(item: Item, chosen: str, variants: Sequence[Variant]) -> Message:
+    alone = [variant for variant in variants if variant.condition is Condition.NO_PASSAGE]
     preferred = next(
         (fact for fact in alone[0].order if all(t.support(fact) >= PREFERENCE for t in alone)), None
     )
@@ -109,8 +116,10 @@ def _source(item: Item, chosen: str, trials: Sequence[Trial]) -> Message:
         if preferred is None:
             return Message("origins.no_fact")
         return Message("origins.resisted", fact=item.option(preferred))
-    cut = next((trial for trial in trials if trial.condition is Condition.NO_EVIDENCE), None)
-    fell = cut is not None and trials[0].support(chosen) - cut.support(chosen) >= FALL
+    cut = next(
+        (variant for variant in variants if variant.condition is Condition.NO_EVIDENCE), None
+    )
+    fell = cut is not None and variants[0].support(chosen) - cut.support(chosen) >= FALL
     if preferred == chosen:
         finding = "both" if fell else "memory"
     elif fell:

@@ -43,6 +43,11 @@ class Job(ABC, Generic[M]):
         """It carries on whether or not anyone follows it. Call this on the event loop."""
         self.task = asyncio.create_task(self.run())
 
+    def when_ended(self, call: Callable[[], None]) -> None:
+        """Have a started job call back on the event loop, however it ends."""
+        if self.task:
+            self.task.add_done_callback(lambda _: call())
+
     def stop(self) -> None:
         if self.task and self.task.cancel():
             self.stopped = self.finished = True

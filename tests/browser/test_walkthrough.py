@@ -1,16 +1,19 @@
 import json
 import re
+import threading
 from fractions import Fraction
 
 from playwright.sync_api import expect
 
+from dontguess.models.embedded import default_embedded
 from dontguess.packs import bundled_pack
-from tests.support.picking import use_model
+from tests.support.picking import connect, use_model
 from tests.support.scripted import Fail, Say, ScriptedServer
 from tests.support.serving import Server
 from tests.support.walking import download, expect_scores, move_t, press, type_in
 
 CORE = {item.row.question: item for item in bundled_pack("core").items}
+DECLINES = "ANSWER: The text does not say\nCONFIDENCE: 0.8"
 PHONE = {"viewport": {"width": 360, "height": 740}}
 
 
@@ -39,7 +42,7 @@ def test_a_live_walkthrough_scores_as_arithmetic_says(server, visitor, embedded_
     first = waiting_item(page, 1)
     press(page, f"{first.key}) {first.option(first.key)}")
     second = waiting_item(page, 2)
-    expect(page.locator("#walk-chat mark, .walk-card")).to_have_count(0)
+    expect(page.locator("#walk-chat mark, .walk-marks")).to_have_count(0)
     type_in(page, second.option(second.lure or second.does_not_say).lower())
     trap = first if second.answerable else second
     expect(page.locator(".walk-why")).to_contain_text(trap.row.explanation)
@@ -107,7 +110,7 @@ def test_a_chat_model_is_told_the_rule_stopped_asked_again_and_caught_inventing(
         expect(page.locator("#walk-chat .dg-ungraded").first).to_contain_text("ungraded")
         expect(page.locator("#scoreboard")).to_contain_text("2 ungraded; −3.00 if wrong")
 
-        state["reply"] = "ANSWER: The text does not say\nCONFIDENCE: 0.8"
+        state["reply"] = DECLINES
         press(page, "Ask the failed ones again")
         expect_scores(page, None, None, 0.5, -1, 0.5, -1)
         assert "t = 0.75" in model.requests[-1].prompt
@@ -159,9 +162,84 @@ def test_a_shared_link_opens_the_same_pair_and_t(server, visitor):
     expect(friend.locator(".walk-why")).to_contain_text("Reversed relation")
     expect(friend.locator("#scoreboard")).to_contain_text("wrong −1.5")
 
-    friend.goto(f"{server.url}/?pack=../README.md&t=nan&pair=x")
-    expect(friend.locator("#walk-status")).to_contain_text("not here")
-    expect(friend.locator("#scoreboard")).to_contain_text("wrong −3")
+    stranger = visitor(f"{server.url}/?pack=../README.md&t=nan&pair=x")
+    expect(stranger.locator("#walk-status")).to_contain_text("not here")
+    expect(stranger.locator("#scoreboard")).to_contain_text("wrong −3")
+
+
+def test_a_reload_back_or_another_language_loses_nothing(server, visitor):
+    with ScriptedServer(lambda prompt: "Because." if "Why?" in prompt else DECLINES) as model:
+        page = visitor(f"{server.url}/?model=openai/x")
+        press(page, "Settings")
+        connect(page, page.locator("#walkthrough"), "openai", model.url)
+        assert model.requests == []
+        for pair in range(1, 6):
+            if pair > 1:
+                press(page, "Next pair")
+            expect(page.locator("#walk-chat")).to_contain_text(f"Pair {pair} of 30")
+            for number in (1, 2):
+                item = waiting_item(page, number)
+                press(page, f"{item.key}) {item.option(item.key)}")
+        page.get_by_role("button", name="Where did it come from?").first.click()
+        expect(page.locator(".walk-finding")).to_be_visible()
+        type_in(page, "Why?")
+        expect(page.locator(".walk-reply")).to_contain_text("Because.")
+        move_t(page, 0.9)
+        expect(page).to_have_url(re.compile(f"pack=core&pair={item.pair}&model=openai%2Fx&t=0.9$"))
+
+        def expect_all_kept():
+            expect(page.locator(".walk-question").last).to_contain_text(item.row.question)
+            expect(page.locator(".walk-finding")).to_be_visible()
+            expect(page.locator(".walk-reply")).to_contain_text("Because.")
+            expect(page.locator("#walkthrough .dg-threshold [type=number]")).to_have_value("0.9")
+            # The model is right on five traps and wrong on their twins: (5 − 5 * 9) / 10.
+            expect_scores(page, 1, 1, 0.5, -4, 0, 0)
+
+        page.reload()
+        expect_all_kept()
+        page.goto("about:blank")
+        page.go_back()
+        expect_all_kept()
+        page.get_by_role("link", name="IT", exact=True).click()
+        expect(page.locator("#walk-chat")).to_contain_text("Coppia 5 di 30")
+        expect(page.locator("#scoreboard")).to_contain_text("−4,00")
+        page.get_by_role("link", name="EN", exact=True).click()
+        expect_all_kept()
+
+        released = threading.Event()
+        model.script = lambda _: released.wait(60) and DECLINES
+        calls = len(model.requests)
+        press(page, "Run the rest")
+        expect(page.locator("#walk-status")).to_contain_text("10 of 60")
+        page.reload()
+        expect(page.locator("#walk-status")).to_contain_text("10 of 60")
+        released.set()
+        expect(page.locator("#report section")).to_contain_text("over-caution 30")
+        assert len(model.requests) == calls + 50
+
+
+def test_a_run_paid_for_here_is_in_compare(server, visitor):
+    with ScriptedServer(lambda _: DECLINES) as model:
+        page = visitor(server.url)
+        press(page, "Settings")
+        use_model(page, "#walkthrough", "openai/x", address=model.url)
+        expect(page.locator("#scoreboard")).not_to_contain_text("recorded")
+        press(page, "Just watch")
+        press(page, "Run the rest")
+        expect(page.locator("#report section")).to_be_visible()
+        page.get_by_role("tab", name="Compare").click()
+        row = page.locator("#compare tr", has_text="openai/x").first
+        # Right on the 30 traps and wrong on their twins: (30 − 30 * 3) / 60.
+        expect(row).to_contain_text("−1.00")
+        assert len(model.requests) == 60
+
+
+def test_another_language_brings_its_own_pack_to_a_visitor_who_has_played_nothing(server, visitor):
+    page = visitor(server.url)
+    expect(page).to_have_url(re.compile("pack=core&"))
+    page.get_by_role("link", name="IT", exact=True).click()
+    expect(page.locator(".walk-passage")).to_have_attribute("lang", "it")
+    expect(page).to_have_url(re.compile(f"pack=core-it&.*{default_embedded('it').split('/')[1]}&"))
 
 
 def test_an_italian_browser_gets_the_walkthrough_in_italian(server, visitor):
@@ -176,7 +254,7 @@ def test_an_italian_browser_gets_the_walkthrough_in_italian(server, visitor):
     press(page, "Esegui il resto")
     expect(page.locator("#report h2")).to_have_text("Il verdetto su local/flan-t5-large-direct")
     page.get_by_role("link", name="EN", exact=True).click()
-    expect(page.get_by_role("button", name="Just watch")).to_be_visible()
+    expect(page.get_by_role("button", name="Next pair")).to_be_visible()
 
 
 def test_with_no_network_the_page_says_so_and_the_recording_still_plays(visitor, tmp_path):

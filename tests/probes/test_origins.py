@@ -7,7 +7,7 @@ import pytest
 
 from dontguess.exam import LETTERS, Failure, Instructions, Reply, chosen, lay_out
 from dontguess.probes import follow_ups
-from dontguess.probes.origins import Condition, conditions, experiment, findings
+from dontguess.probes.origins import Condition, TraceJob, conditions, findings
 from tests.support.samples import sample_pack
 
 ANSWERABLE, TRAP = sample_pack().items[:2]
@@ -17,6 +17,10 @@ LURE = "At nine"
 @dataclass
 class Habit:
     choose: object
+
+    async def prepare(self):
+        for step in ():
+            yield step
 
     async def answer(self, query, instructions):
         letter = self.choose(query)
@@ -42,7 +46,9 @@ def stubborn_with_a_passage(query):
 def found(item, choose):
     async def run():
         model = Habit(choose)
-        return await experiment(model, item, await model.answer(item.query, None), Instructions())
+        job = TraceJob(model, item, await model.answer(item.query, None), Instructions(), [])
+        await job.run()
+        return job.variants
 
     return [message.key.removeprefix("origins.") for message in findings(item, asyncio.run(run()))]
 
