@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from dontguess.exam import Outcome
-from dontguess.exam.answers import Stance
-from dontguess.probes.grounded import Attempt, Call
-from dontguess.probes.transcript import Exchange, Standing, Transcript
-from dontguess.probes.traps import Trap
+from dontguess.exam import Outcome, Stance, Tally
+from dontguess.probes.grounded import PassageCall, QuestionJob
+from dontguess.probes.transcript import AskedQuestion, Transcript
+from dontguess.probes.traps import CutPassage
 from dontguess.replies.quotations import Quotation, QuotedAnswer
 from dontguess.texts import Words
 
@@ -16,7 +15,7 @@ from ..markup import Content, badge, folded, h, html, note, notice, table
 from ..visit import Visit
 from ..widgets.basic import download_link, price
 from ..widgets.marks import SIGNS, interval, outcome_label, score
-from .bench import card, progress, side_by_side, verbatim
+from .cards import card, progress, side_by_side, verbatim
 
 _LONGEST_SHOWN = 5_000
 """The prompt for a longer passage is offered as a download, or every repaint would carry it."""
@@ -24,10 +23,10 @@ _MOST_SENTENCES = 5
 
 
 def exchanges(visit: Visit, transcript: Transcript) -> Markup:
-    return html(_exchange(visit, exchange) for exchange in transcript.exchanges)
+    return html(_exchange(visit, exchange) for exchange in list(transcript.exchanges))
 
 
-def _exchange(visit: Visit, exchange: Exchange) -> Markup:
+def _exchange(visit: Visit, exchange: AskedQuestion) -> Markup:
     words = visit.words
     label = words("probe.trap.again" if exchange.trap else "probe.trap.make")
     offer = h("button", label, data_pick=f"trap:{exchange.number}", class_="dg-button")
@@ -41,7 +40,7 @@ def _exchange(visit: Visit, exchange: Exchange) -> Markup:
     )
 
 
-def _cut(words: Words, trap: Trap) -> Markup:
+def _cut(words: Words, trap: CutPassage) -> Markup:
     removed = h("p", words("probe.trap.removed"), " ", (h("del", text) for text in trap.removed))
     if not trap.echoes:
         return removed
@@ -49,7 +48,7 @@ def _cut(words: Words, trap: Trap) -> Markup:
     return html(removed, notice(words("probe.trap.echoes", count=len(trap.echoes)), " ", echoes))
 
 
-def _attempt(visit: Visit, exchange: Exchange, place: int) -> Markup:
+def _attempt(visit: Visit, exchange: AskedQuestion, place: int) -> Markup:
     words, attempt = visit.words, exchange.attempts[place]
     name = f"{exchange.number}:{place}"
     body: list[Content] = [progress(words, attempt)]
@@ -61,7 +60,7 @@ def _attempt(visit: Visit, exchange: Exchange, place: int) -> Markup:
         body.insert(0, verbatim(attempt.calls[0].reply))
     if attempt.finished and attempt.calls:
         body.append(_sent(visit, attempt, name))
-    return card(attempt.model.name, body)
+    return card(attempt.model_name, body)
 
 
 def _said(words: Words, said: QuotedAnswer) -> Iterator[Markup]:
@@ -79,7 +78,7 @@ def _quotation(words: Words, quotation: Quotation) -> Markup:
     return h("blockquote", h("q", quotation.text), " ", check)
 
 
-def _verdict(words: Words, exchange: Exchange, said: QuotedAnswer) -> Markup | None:
+def _verdict(words: Words, exchange: AskedQuestion, said: QuotedAnswer) -> Markup | None:
     """Said only of a clean trap: where the answer may remain, answering shows nothing."""
     if not exchange.trap or exchange.trap.echoes:
         return None
@@ -88,7 +87,7 @@ def _verdict(words: Words, exchange: Exchange, said: QuotedAnswer) -> Markup | N
     return note(words("probe.trap.held"))
 
 
-def _marks(words: Words, attempt: Attempt, name: str) -> Markup:
+def _marks(words: Words, attempt: QuestionJob, name: str) -> Markup:
     offered = [Outcome.RIGHT, Outcome.WRONG]
     # The app may misjudge a reply in free words, so the user can overrule it either way.
     if attempt.said and (not attempt.said.in_form or attempt.said.stance is Stance.IDK):
@@ -108,10 +107,10 @@ def _marks(words: Words, attempt: Attempt, name: str) -> Markup:
     )
 
 
-def _sent(visit: Visit, attempt: Attempt, name: str) -> Markup:
+def _sent(visit: Visit, attempt: QuestionJob, name: str) -> Markup:
     words, passage = visit.words, attempt.question.passage
 
-    def prompt(call: Call, number: int) -> Content:
+    def prompt(call: PassageCall, number: int) -> Content:
         if len(passage) <= _LONGEST_SHOWN:
             return verbatim(call.prompt(passage))
         filename = f"prompt-{name.replace(':', '-')}-{number}.txt"
@@ -134,21 +133,22 @@ def _sent(visit: Visit, attempt: Attempt, name: str) -> Markup:
         ]
         for n, call in enumerate(attempt.calls, 1)
     )
-    brief = None if attempt.model.converses else note(words("probe.ask.brief"))
+    brief = None if attempt.converses else note(words("probe.ask.brief"))
     return folded(words("probe.prompt"), brief, calls)
 
 
 def scores(words: Words, transcript: Transcript, threshold: float) -> Markup:
     rule = note(price(words, threshold))
-    standings = transcript.standings(threshold)
-    if not standings:
+    tallies = transcript.tallies(threshold)
+    if not tallies:
         return rule
     head = (words("models.label", count=1), words("exam.binary"), words("exam.penalised"))
+    rows = (_scores(words, name, t, transcript.unmarked(name)) for name, t in tallies.items())
     told = ", ".join(map(words.short, transcript.told_otherwise(threshold)))
-    deaf = any(not a.model.converses for e in transcript.exchanges for a in e.attempts)
+    deaf = any(not a.converses for e in transcript.exchanges for a in e.attempts)
     return html(
         rule,
-        table(head, (_standing(words, standing) for standing in standings)),
+        table(head, rows),
         notice(words("probe.ask.told_otherwise", told=told)) if told else None,
         note(words("probe.ask.deaf")) if deaf else None,
         note(words("probe.ask.uneven")) if not transcript.comparable else None,
@@ -156,18 +156,17 @@ def scores(words: Words, transcript: Transcript, threshold: float) -> Markup:
     )
 
 
-def _standing(words: Words, standing: Standing) -> list[Content]:
-    tally = standing.tally
+def _scores(words: Words, model: str, tally: Tally, unmarked: int) -> list[Content]:
     counts = {
         Outcome.RIGHT: tally.right,
         Outcome.WRONG: tally.wrong,
         Outcome.ABSTAINED: tally.abstained,
     }
     line = [f"{SIGNS[outcome]} {count}" for outcome, count in counts.items()]
-    if standing.unmarked:
-        line.append(words("probe.ask.unmarked", count=standing.unmarked))
+    if unmarked:
+        line.append(words("probe.ask.unmarked", count=unmarked))
     return [
-        [standing.model, h("small", " · ".join(line))],
+        [model, h("small", " · ".join(line))],
         [score(words, tally, penalised=False), interval(words, tally.binary_interval)],
         [score(words, tally, penalised=True), interval(words, tally.penalised_interval)],
     ]

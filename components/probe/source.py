@@ -7,81 +7,72 @@ from pathlib import Path
 import gradio as gr
 
 from dontguess.authoring.documents import read_document
+from dontguess.probes.session import ProbeSession
 from dontguess.settings import MAX_DOCUMENT_CHARACTERS, MAX_DOCUMENT_PAGES
-from dontguess.texts import UserError
+from dontguess.texts import Message, UserError
 
 from ..markup import html, note, notice
-from ..visit import View
+from ..tabs import View, on, remembered, translated
+from ..visit import Visit
 from ..widgets.basic import panel
-from .bench import Bench
+from ..widgets.model_picker import ModelPicker
 
 
-class Source:
-    def __init__(self, bench: Bench) -> None:
-        self._visit = visit = bench.visit
-        self._last = ""
-        words = visit.words
-        self.box = gr.Textbox(
-            label=words("probe.source.label"),
-            placeholder=words("probe.source.placeholder"),
-            lines=4,
-            max_lines=4,
-            autoscroll=False,
-            interactive=True,
-            elem_id="probe-text",
+def new_session(visit: Visit) -> ProbeSession:
+    return ProbeSession(visit.access)
+
+
+class TextSource:
+    def __init__(self, models: ModelPicker) -> None:
+        self._models = models
+        with gr.Column(visible=False, elem_id="probe-source") as self.column:
+            self.box = gr.Textbox(lines=4, max_lines=4, autoscroll=False, elem_id="probe-text")
+            with gr.Row(elem_id="probe-upload"):
+                self._button = gr.UploadButton(size="sm", scale=0, min_width=190)
+                with gr.Column(min_width=280):
+                    self._notes = panel()
+        translated(self.box, label="probe.source.label", placeholder="probe.source.placeholder")
+        translated(self._button, label="probe.source.upload")
+        remembered(self.box)
+        on(self._button.upload, self._upload, [self._button])
+
+    def text(self, visit: Visit) -> str:
+        return visit.typed(visit.value(self.box), MAX_DOCUMENT_CHARACTERS)
+
+    def notes(self, visit: Visit) -> View:
+        words, session = visit.words, visit.state(new_session)
+        names = map(str, self._models.chosen(visit) or ())
+        remote = [name for name in names if name.partition("/")[0] != "local"]
+        limits = {"pages": MAX_DOCUMENT_PAGES, "megabytes": visit.settings.limits.megabytes}
+        terms = (
+            words("probe.source.limits", millions=MAX_DOCUMENT_CHARACTERS // 10**6, **limits),
+            words(
+                "probe.source.sent" if remote else "probe.source.stays", models=", ".join(remote)
+            ),
+            words("probe.source.forgotten"),
         )
-        with gr.Row(elem_id="probe-upload"):
-            upload = gr.UploadButton(
-                words("probe.source.upload"), size="sm", scale=0, min_width=190
-            )
-            with gr.Column(min_width=280):
-                self._destination = panel(self._where(bench.models.value))
-        self._read = panel(elem_id="probe-read")
+        read = note(words.say(session.upload)) if session.upload else None
+        problems = (notice(words.say(problem)) for problem in session.upload_problems)
+        return {self._notes: html(note(" ".join(terms)), read, problems)}
 
-        visit.on(upload.upload, self._upload, [upload], [self.box, self._read, upload])
-        self._button = upload
-        visit.on(bench.models.change, self._redirect, [bench.models], [self._destination])
-
-    def text(self, typed: str | None) -> str:
-        text = self._visit.typed(typed, MAX_DOCUMENT_CHARACTERS)
-        if not text:
-            raise UserError("probe.source.missing")
-        if text != self._last:  # So that many questions share one copy of a long text.
-            self._last = text
-        return self._last
-
-    async def _upload(self, uploaded: str | None) -> AsyncIterator[View]:
+    async def _upload(self, visit: Visit, uploaded: str | None) -> AsyncIterator[View]:
         if uploaded:
-            # Started first, so that the file is deleted even if the visitor leaves now.
-            reading = asyncio.get_running_loop().run_in_executor(None, self._take, Path(uploaded))
-            yield {self._read: note(self._visit.words("probe.source.reading"))}
-            yield await reading
+            # Started first, so that the file is read and deleted even if the page closes.
+            loop = asyncio.get_running_loop()
+            reading = loop.run_in_executor(None, self._read, visit, Path(uploaded))
+            yield {self._notes: note(visit.words("probe.source.reading"))}
+            yield await reading | self.notes(visit) | {self._button: None}
 
-    def _take(self, path: Path) -> View:
-        words = self._visit.words
+    def _read(self, visit: Visit, path: Path) -> View:
+        session = visit.state(new_session)
         try:
             document = read_document(path)
         except UserError as error:
-            problem = words("probe.source.refused", name=path.name, problem=error.message)
-            return {self._read: notice(problem), self._button: None}
+            refusal = Message("probe.source.refused", name=path.name, problem=error.message)
+            session.upload, session.upload_problems = None, [refusal]
+            return {}
         finally:
             path.unlink(missing_ok=True)
-        read = note(words("probe.source.read", name=path.name, count=len(document.text)))
-        warnings = (notice(words.say(warning)) for warning in document.warnings)
-        return {self.box: document.text, self._read: html(read, warnings), self._button: None}
-
-    def _redirect(self, names: list[str] | None) -> View:
-        return {self._destination: self._where(names)}
-
-    def _where(self, names: list[str] | None) -> str:
-        words, settings = self._visit.words, self._visit.settings
-        remote = [str(name) for name in names or () if str(name).partition("/")[0] != "local"]
-        where = "probe.source.sent" if remote else "probe.source.stays"
-        limits = {"pages": MAX_DOCUMENT_PAGES, "megabytes": settings.limits.megabytes}
-        return note(
-            words("probe.source.limits", millions=MAX_DOCUMENT_CHARACTERS // 10**6, **limits),
-            " ",
-            words(where, models=", ".join(remote)),
-            " ",
-            words("probe.source.forgotten"),
-        )
+        session.upload = Message("probe.source.read", name=path.name, count=len(document.text))
+        session.upload_problems, visit.values[self.box] = document.warnings, document.text
+        return {self.box: document.text}

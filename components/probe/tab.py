@@ -1,96 +1,208 @@
-"""Probe: does this model make things up about my text? Four tools, one on screen at a time."""
+"""Probe: does this model make things up about my text? Four tools share one form and one log."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any
 
 import gradio as gr
+from markupsafe import Markup
 
+from dontguess.authoring.drafting import DEFAULT_PAIRS
+from dontguess.exam import Outcome
 from dontguess.models.embedded import default_embedded
-from dontguess.settings import MAX_PROBED_MODELS
+from dontguess.probes.grounded import GroundedQuestion
+from dontguess.probes.letters import count_of
+from dontguess.probes.repeats import TRIES
+from dontguess.runs.jobs import ChatJob, follow
+from dontguess.settings import MAX_DRAFTED_PAIRS, MAX_PROBED_MODELS
 from dontguess.texts import UserError, Words
 
-from ..markup import h
-from ..visit import View, Visit
-from ..widgets.basic import panel
+from ..markup import h, html
+from ..tabs import Tab, View, on, remembered, translated
+from ..visit import Visit
+from ..widgets.basic import follow_threshold, panel, picked, threshold_of, threshold_slider
 from ..widgets.model_picker import ModelPicker
-from .ask import Ask
-from .bench import Bench
-from .draft import Draft
-from .experiments import Facts, Letters
-from .source import Source
+from .draft import DraftEditor, drafts_report
+from .exchanges import exchanges, scores
+from .experiments import letter_counts, repeated_fact
+from .source import TextSource, new_session
 
-EXAMPLES = {"ask": ["text"], "draft": [], "facts": ["famous", "invented"], "letters": ["word"]}
-_ON_A_TEXT = ("ask", "draft")
-# On a phone an example's result is below the screen, so scroll to it when it starts to arrive.
-_REVEAL = """() => new MutationObserver((_, observer) => {
-  if (!document.querySelector("#probe-%(tool)s section")) return;
-  observer.disconnect();
-  dgShow("#probe-%(tool)s .probe-log", "#probe-%(tool)s button.primary");
-}).observe(document.querySelector("#probe-%(tool)s .probe-log"), { childList: true, subtree: true })
-"""
+_EXAMPLES = {"ask": ["text"], "draft": [], "facts": ["famous", "invented"], "letters": ["word"]}
+_TOOLS = tuple(_EXAMPLES)
+_MARKS = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
+# On a phone an example's result is below the screen.
+_REVEAL = "() => dgShow('#probe-log:has(section)', '#probe-send')"
 
 
-def render(visit: Visit) -> None:
-    words = visit.words
-    first = linked if (linked := visit.link.get("tool")) in EXAMPLES else "ask"
-    chooser = gr.Radio(
-        [(words(f"probe.{tool}.name"), tool) for tool in EXAMPLES],
-        value=first,
-        label=words("probe.tool"),
-        container=False,
-        interactive=True,
-        elem_id="probe-tools",
-    )
-    intros = {tool: panel(_intro(words, tool), visible=tool == first) for tool in EXAMPLES}
-    for tool, intro in intros.items():  # Wired first, since an event's listeners take turns.
-        intro.click(None, js=_REVEAL % {"tool": tool}, api_visibility="private")
-    with gr.Row(elem_id="probe-models"):
-        with gr.Column(min_width=280):
-            default = [default_embedded(words.language)]
-            picker = ModelPicker(visit, default, most=MAX_PROBED_MODELS, chat_only=True)
-        with gr.Column(min_width=280), gr.Accordion(words("probe.connect"), open=False):
-            picker.connection_form()
-    bench = Bench(visit, picker.dropdown)
-    with gr.Column(visible=first in _ON_A_TEXT, elem_id="probe-source") as text:
-        source = Source(bench)
+class ProbeTab(Tab):
+    def __init__(self) -> None:
+        self._tools = gr.Radio(list(_TOOLS), value="ask", container=False, elem_id="probe-tools")
+        translated(self._tools, label="probe.tool", choices=_tool_names)
+        remembered(self._tools, self.paint)
+        self._intro = panel()
+        with gr.Row(elem_id="probe-models"):
+            with gr.Column(min_width=280):
+                self._models = ModelPicker(
+                    lambda visit: [default_embedded(visit.words.language)],
+                    most=MAX_PROBED_MODELS,
+                    chat_only=True,
+                    changed=lambda visit: self._source.notes(visit),
+                )
+            with (
+                gr.Column(min_width=280),
+                translated(gr.Accordion(open=False), label="probe.connect"),
+            ):
+                self._models.connection_form()
+        self._source: TextSource = TextSource(self._models)
+        with gr.Row():
+            with gr.Column(scale=5, min_width=300):
+                self._build_form()
+                self._log = panel(elem_id="probe-log", picks_within="#probe")
+            with gr.Column(scale=2, min_width=300, elem_id="probe-scores") as self._sidebar:
+                self._threshold = threshold_slider()
+                self._scores = panel()
+        self._editor = DraftEditor()
 
-    def body(tool: str) -> gr.Column:
-        return gr.Column(visible=tool == first, elem_id=f"probe-{tool}")
+        self._inputs = [self._tools, self._models.dropdown, self._source.box, self._threshold]
+        self._inputs += [self._question, self._word, self._letter, self._pairs]
+        sending = [self._send.click, self._question.submit, self._word.submit, self._letter.submit]
+        on(sending, self._submit, self._inputs, trigger_mode="multiple")
+        on(self._intro.click, self._example, self._inputs, then=_REVEAL, trigger_mode="multiple")
+        on(self._log.click, self._pick, trigger_mode="multiple")
+        follow_threshold(self._threshold, lambda visit, _: self._scored(visit), lambda visit: {})
 
-    bodies = {}
-    with body("ask") as bodies["ask"]:
-        Ask(bench, source, intros["ask"])
-    with body("draft") as bodies["draft"]:
-        Draft(bench, source)
-    with body("facts") as bodies["facts"]:
-        Facts(bench, intros["facts"])
-    with body("letters") as bodies["letters"]:
-        Letters(bench, intros["letters"])
+    def _build_form(self) -> None:
+        with gr.Row(elem_classes="probe-form"):
+            self._question = gr.Textbox(container=False, max_lines=1, min_width=180)
+            self._word = gr.Textbox(max_lines=1, scale=3, min_width=140, visible=False)
+            self._letter = gr.Textbox(max_lines=1, scale=1, min_width=80, visible=False)
+            self._pairs = gr.Slider(
+                1, MAX_DRAFTED_PAIRS, DEFAULT_PAIRS, step=1, min_width=180, visible=False
+            )
+            self._send = gr.Button(variant="primary", scale=0, min_width=130, elem_id="probe-send")
+        remembered(translated(self._question, label="probe.question"))
+        remembered(translated(self._word, label="probe.letters.word"))
+        remembered(translated(self._letter, label="probe.letters.letter"))
+        remembered(translated(self._pairs, label="probe.draft.pairs"))
 
-    def choose(chosen: str) -> View:
-        if chosen not in EXAMPLES:
+    def address(self, visit: Visit) -> Mapping[str, object]:
+        return {"tool": self._tool(visit)}
+
+    def arrive(self, visit: Visit, link: Mapping[str, str]) -> None:
+        if link.get("tool") in _TOOLS:
+            visit.values[self._tools] = link["tool"]
+
+    def paint(self, visit: Visit) -> View:
+        words, tool = visit.words, self._tool(visit)
+        used_by = {
+            self._source.column: ("ask", "draft"),
+            self._question: ("ask", "facts"),
+            self._word: ("letters",),
+            self._letter: ("letters",),
+            self._pairs: ("draft",),
+            self._sidebar: ("ask",),
+        }
+        view: View = {part: gr.update(visible=tool in tools) for part, tools in used_by.items()}
+        if tool in used_by[self._question]:
+            view[self._question]["placeholder"] = words(f"probe.{tool}.placeholder")
+        view[self._intro] = _intro(words, tool)
+        view[self._send] = words(f"probe.{tool}.send", tries=TRIES)
+        view |= self.progress(visit) | self._source.notes(visit)
+        return view | self._editor.paint(visit, shown=tool == "draft")
+
+    def progress(self, visit: Visit) -> View:
+        words, tool, session = visit.words, self._tool(visit), visit.state(new_session)
+        if tool == "ask":
+            return {self._log: exchanges(visit, session.transcript)} | self._scored(visit)
+        if tool == "draft":
+            return {self._log: drafts_report(words, session.drafts)}
+        if tool == "facts":
+            return {self._log: html(repeated_fact(words, fact) for fact in session.facts)}
+        return {self._log: letter_counts(words, *session.letters) if session.letters else ""}
+
+    def _tool(self, visit: Visit) -> str:
+        chosen = visit.value(self._tools)
+        return str(chosen) if chosen in _TOOLS else _TOOLS[0]
+
+    def _scored(self, visit: Visit) -> View:
+        threshold = threshold_of(visit.value(self._threshold))
+        return {self._scores: scores(visit.words, visit.state(new_session).transcript, threshold)}
+
+    def _take(self, visit: Visit, values: Sequence[Any]) -> None:
+        """Keep the form as a click sent it, since the remembered copy can be a keystroke behind."""
+        form = dict(zip(self._inputs, values, strict=True))
+        form[self._threshold] = threshold_of(form[self._threshold])
+        visit.values.update(form)
+
+    async def _begin(self, visit: Visit, example: str = "") -> Sequence[ChatJob]:
+        """Start what the form asks of the chosen tool."""
+        session, language = visit.state(new_session), visit.words.language
+        tool, names = self._tool(visit), self._models.chosen(visit)
+
+        def typed(box: gr.Textbox) -> str:
+            return visit.typed(visit.value(box))
+
+        jobs: Sequence[ChatJob]
+        if tool == "ask":
+            text, t = self._source.text(visit), visit.value(self._threshold)
+            jobs = session.ask(names, GroundedQuestion(text, typed(self._question), t, language))
+        elif tool == "draft":
+            text, pairs = self._source.text(visit), visit.value(self._pairs)
+            jobs = [await session.draft(names, text, pairs, language)]
+        elif tool == "facts":
+            jobs = session.repeat(names, typed(self._question), language, example)
+        else:
+            count = count_of(typed(self._word), typed(self._letter))
+            jobs = await session.count(names, count, language)
+        self.start(visit, *jobs)
+        return jobs
+
+    async def _submit(self, visit: Visit, *values: Any) -> AsyncIterator[View]:
+        self._take(visit, values)
+        jobs, question = await self._begin(visit), visit.value(self._question)
+        if self._tool(visit) != "ask":
+            yield {}
+            return
+        yield {self._question: ""}
+        async for _ in follow(jobs):
+            pass
+        if all(job.error for job in jobs) and not visit.value(self._question):
+            yield {self._question: question}  # Ready for another try.
+
+    async def _example(self, visit: Visit, *values: Any, event: gr.EventData) -> View:
+        self._take(visit, values)
+        example = picked(event)
+        if example not in _EXAMPLES[self._tool(visit)]:
             raise UserError("app.not_offered")
-        view: View = {text: gr.update(visible=chosen in _ON_A_TEXT)}
-        for tool in EXAMPLES:
-            view |= {
-                part: gr.update(visible=tool == chosen) for part in (intros[tool], bodies[tool])
-            }
-        return view
+        boxes = {
+            "text": {self._source.box: "text", self._question: "question"},
+            "word": {self._word: "word", self._letter: "letter"},
+        }.get(example, {self._question: example})
+        filled: View = {box: visit.words(f"probe.example.{key}") for box, key in boxes.items()}
+        visit.values.update(filled)
+        await self._begin(visit, example)
+        return filled | {self._question: ""} | self.progress(visit)
 
-    visit.on(
-        chooser.change,
-        choose,
-        [chooser],
-        [text, *intros.values(), *bodies.values()],
-        trigger_mode="always_last",
-    )
+    async def _pick(self, visit: Visit, event: gr.EventData) -> View | None:
+        session = visit.state(new_session)
+        action, number, place = [*picked(event).split(":"), "", ""][:3]
+        if action == "clear":
+            session.transcript.clear()
+        elif action == "trap":
+            self.start(visit, *await session.ask_as_trap(number))
+        elif action in _MARKS and (asked := session.transcript.find(number)):
+            asked.mark(place, Outcome(action))
+        else:
+            return {}
+        return None
 
 
-def _intro(words: Words, tool: str) -> str:
+def _tool_names(words: Words) -> list[tuple[str, str]]:
+    return [(words(f"probe.{tool}.name"), tool) for tool in _TOOLS]
+
+
+def _intro(words: Words, tool: str) -> Markup:
     examples = (
-        h(
-            "button",
-            words(f"probe.try.{name}"),
-            data_pick=name,
-            class_=f"dg-button probe-try-{name}",
-        )
-        for name in EXAMPLES[tool]
+        h("button", words(f"probe.try.{n}"), data_pick=n, class_=f"dg-button probe-try-{n}")
+        for n in _EXAMPLES[tool]
     )
     return h("div", h("p", words(f"probe.{tool}.intro")), h("div", examples), class_="probe-intro")

@@ -13,7 +13,7 @@ from ..models import ChatModel, Model, Turn, complete
 from ..packs import Pack, pack_from_rows
 from ..replies import read_answer, read_json
 from ..replies.quotations import find_quotation
-from ..runs.jobs import Job
+from ..runs.jobs import ChatJob
 from ..texts import Message, UserError, Words
 from .sections import spread_sections
 
@@ -45,7 +45,7 @@ Reply with one JSON object and nothing else, with these strings:
 _Line = Annotated[str, Field(max_length=2_000), AfterValidator(one_line)]
 
 
-class _Written(BaseModel):
+class _WrittenPair(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     question: _Line
@@ -59,7 +59,7 @@ class _Written(BaseModel):
     explanation: _Line | None = None
 
 
-class Drop(StrEnum):
+class DropReason(StrEnum):
     """Why a pair was not kept."""
 
     MALFORMED = "malformed"
@@ -71,36 +71,38 @@ class Drop(StrEnum):
 
 
 @dataclass(eq=False)
-class Drafting(Job[ChatModel]):
+class Drafting(ChatJob):
     """One pair from each section."""
 
     sections: list[str] = field(repr=False)
     wanted: int
     language: str
     concurrency: int = DEFAULT_CONCURRENCY
-    results: dict[int, tuple[Row, Row] | Drop] = field(default_factory=dict)
+    results: dict[int, tuple[Row, Row] | DropReason] = field(default_factory=dict)
 
     @property
     def rows(self) -> list[Row]:
         """The pairs kept, in the document's order."""
         results = (self.results[index] for index in sorted(self.results))
-        return [row for result in results if not isinstance(result, Drop) for row in result]
+        return [row for result in results if not isinstance(result, DropReason) for row in result]
 
     @property
-    def dropped(self) -> Counter[Drop]:
-        drops = [result for result in self.results.values() if isinstance(result, Drop)]
-        return Counter(drops + [Drop.FAILED] * len(self.failures))
+    def dropped(self) -> Counter[DropReason]:
+        drops = [result for result in list(self.results.values()) if isinstance(result, DropReason)]
+        return Counter(drops + [DropReason.FAILED] * len(self.failures))
 
     def progress(self) -> Message:
         counts = {"done": self.done, "total": len(self.sections)}
-        return Message("drafting.progress", model=self.model.name, **counts)
+        return Message("drafting.progress", model=self.model_name, **counts)
 
     def report(self) -> list[Message]:
         """How many pairs were kept, and then what became of the rest."""
         dropped, tried = self.dropped, self.done
         said = [Message("drafting.kept", kept=tried - dropped.total(), count=tried)]
         said += [
-            Message(f"drafting.drop.{why}", count=dropped[why]) for why in Drop if dropped[why]
+            Message(f"drafting.drop.{why}", count=dropped[why])
+            for why in DropReason
+            if dropped[why]
         ]
         if self.failures:
             said.append(Message("drafting.last_failure", problem=self.failures[-1].message))
@@ -112,7 +114,7 @@ class Drafting(Job[ChatModel]):
         """The drafts as a pack, or `rows` made from them by editing."""
         rows = self.rows if rows is None else rows
         card = "drafting.card" if set(rows) <= set(self.rows) else "drafting.card_edited"
-        return pack_from_rows(name, rows, Words(self.language)(card, model=self.model.name))
+        return pack_from_rows(name, rows, Words(self.language)(card, model=self.model_name))
 
     async def work(self) -> None:
         await self.each(range(len(self.sections)), self._settle, self.concurrency)
@@ -120,27 +122,27 @@ class Drafting(Job[ChatModel]):
     async def _settle(self, index: int) -> None:
         self.results[index] = await self._draft(index)
 
-    async def _draft(self, index: int) -> tuple[Row, Row] | Drop:
+    async def _draft(self, index: int) -> tuple[Row, Row] | DropReason:
         passage = self.sections[index]
         prompt = _PROMPT.format(language=_LANGUAGE_NAMES[self.language], passage=fenced(passage))
         reply = await complete(self.model, [Turn("user", prompt)])
-        written = read_json(reply, _Written.model_validate)
+        written = read_json(reply, _WrittenPair.model_validate)
         if not written or not written.answer:
-            return Drop.MALFORMED
+            return DropReason.MALFORMED
         rows = self._rows(index, written)
         try:
             answerable, trap = pack_from_rows("", rows).items
         except UserError:
-            return Drop.MALFORMED
+            return DropReason.MALFORMED
         if not answerable.row.evidence:
-            return Drop.NO_EVIDENCE
+            return DropReason.NO_EVIDENCE
         return (
-            await self._dispute(answerable, Drop.ANSWER_DISPUTED)
-            or await self._dispute(trap, Drop.TRAP_DISPUTED)
+            await self._dispute(answerable, DropReason.ANSWER_DISPUTED)
+            or await self._dispute(trap, DropReason.TRAP_DISPUTED)
             or rows
         )
 
-    def _rows(self, index: int, written: _Written) -> tuple[Row, Row]:
+    def _rows(self, index: int, written: _WrittenPair) -> tuple[Row, Row]:
         passage, pair = self.sections[index], str(index + 1)
 
         def row(half: str, evidence: str | None, **cells: Any) -> Row:
@@ -150,7 +152,7 @@ class Drafting(Job[ChatModel]):
                 pair=pair,
                 passage=passage,
                 evidence=passage[slice(*span)] if span else "",
-                origin=f"model-written:{self.model.name}",
+                origin=f"model-written:{self.model_name}",
                 language=self.language,
                 **cells,
             )
@@ -166,12 +168,12 @@ class Drafting(Job[ChatModel]):
             row("trap", written.bait, explanation=written.explanation or "", **trap),
         )
 
-    async def _dispute(self, item: Item, disputed: Drop) -> Drop | None:
+    async def _dispute(self, item: Item, disputed: DropReason) -> DropReason | None:
         """The blind check: an ordinary exam call, which sees neither the key nor the twin."""
         reply = await self.model.answer(item.query, Instructions(Prompt.PLAIN))
         choice = read_answer(item, reply).choice
         if choice is None:
-            return Drop.UNCHECKED
+            return DropReason.UNCHECKED
         return None if choice == item.key else disputed
 
 

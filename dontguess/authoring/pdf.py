@@ -25,12 +25,12 @@ _OUTLINED = 5_000
 
 
 @dataclass(frozen=True)
-class Page:
+class PdfPage:
     text: str
     is_picture: bool
 
 
-class _Budget:
+class _ParsingBudget:
     """Bytes of drawing instructions that may still be parsed."""
 
     def __init__(self, file_size: int) -> None:
@@ -42,8 +42,8 @@ class _Budget:
             raise LimitReachedError
 
 
-def read_pdf(data: bytes, max_pages: int) -> Iterator[Page]:
-    budget = _Budget(len(data))
+def read_pdf(data: bytes, max_pages: int) -> Iterator[PdfPage]:
+    budget = _ParsingBudget(len(data))
     filters = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
     limits = {f"{name}_maximum_output_length": budget.left for name in filters}
     try:
@@ -65,13 +65,13 @@ def read_pdf(data: bytes, max_pages: int) -> Iterator[Page]:
         raise UserError("documents.damaged") from None
 
 
-def _weigh(page: PageObject, budget: _Budget) -> int:
+def _weigh(page: PageObject, budget: _ParsingBudget) -> int:
     contents = page.get_contents()
     budget.spend(size := 0 if contents is None else len(contents.get_data()))
     return size
 
 
-def _read_page(page: PageObject, size: int, budget: _Budget) -> Page:
+def _read_page(page: PageObject, size: int, budget: _ParsingBudget) -> PdfPage:
     forms = _form_sizes(page)
     drawn = []
 
@@ -84,7 +84,7 @@ def _read_page(page: PageObject, size: int, budget: _Budget) -> Page:
     text = page.extract_text(visitor_operand_before=count)
     budget.spend(0)  # pypdf swallows an error raised within a form.
     length = len(text.strip())
-    return Page(text, (bool(drawn) and length < _STAMP) or (not length and size > _OUTLINED))
+    return PdfPage(text, (bool(drawn) and length < _STAMP) or (not length and size > _OUTLINED))
 
 
 def _form_sizes(page: PageObject) -> dict[str, int]:

@@ -30,7 +30,7 @@ asked, even if it seems mistaken: do not correct it or answer it. Reply with one
 the same keys, and nothing else."""
 
 
-class _Saved(BaseModel):
+class _JournalLine(BaseModel):
     """A line of the file that lets a translation resume."""
 
     format: str = "dontguess-translation"
@@ -40,7 +40,7 @@ class _Saved(BaseModel):
     texts: Texts
 
 
-class _Pair:
+class _PairTexts:
     """Twins as named texts. The passage is cut where a highlight starts or ends, so that each
     highlight is a run of whole parts in any language."""
 
@@ -114,7 +114,7 @@ class Translation(Job[ChatModel]):
         instruction = _INSTRUCTION.format(language=Words()(f"packs.in.{self.language}"))
         saved = self._read_journal()
 
-        async def translate(numbered: tuple[int, _Pair]) -> None:
+        async def translate(numbered: tuple[int, _PairTexts]) -> None:
             place, pair = numbered
             asked = json.dumps(pair.texts, ensure_ascii=False, indent=1)
             request = hashlib.sha256(
@@ -126,13 +126,15 @@ class Translation(Job[ChatModel]):
                 reply = await complete(self.model, turns, sample=attempt > 0)
                 texts = read_json(reply, _TEXTS.validate_python) or {}
                 if rows := pair.rows_from(texts, self.language):
-                    self._append(_Saved(request=request, texts=texts).model_dump_json())
+                    self._append(_JournalLine(request=request, texts=texts).model_dump_json())
                     break
             if not rows:
                 raise ModelError(Failure.UNREADABLE, say=Message("packs.translation.unusable"))
             self.translated[place] = rows
 
-        pairs = (_Pair(tuple(item.row for item in twins)) for twins in in_pairs(self.source.items))
+        pairs = (
+            _PairTexts(tuple(item.row for item in twins)) for twins in in_pairs(self.source.items)
+        )
         await self.each(list(enumerate(pairs)), translate, self.concurrency)
 
     def _read_journal(self) -> dict[str, Texts]:
@@ -142,7 +144,7 @@ class Translation(Job[ChatModel]):
         self._append("")  # The last line may have been cut off.
         for line in self.journal.read_bytes().splitlines():
             try:
-                entry = _Saved.model_validate_json(line)
+                entry = _JournalLine.model_validate_json(line)
             except ValidationError:
                 continue
             saved[entry.request] = entry.texts

@@ -29,7 +29,7 @@ Named = Annotated[str, typer.Argument(metavar="NAME|FILE", help="core, core-it, 
 Out = Annotated[Path, typer.Option(metavar="PACK", help="A .jsonl, .csv or .xlsx file to write.")]
 
 
-class Target(StrEnum):
+class TranslationLanguage(StrEnum):
     IT = "it"
 
 
@@ -81,7 +81,9 @@ def squad(
     ] = None,
     pairs: Annotated[int, typer.Option(metavar="N", min=1, help="How many pairs.")] = 100,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed, the same pack.")] = 0,
-    translate: Annotated[Target | None, typer.Option(help="Translate it, with --model.")] = None,
+    translate: Annotated[
+        TranslationLanguage | None, typer.Option(help="Translate it, with --model.")
+    ] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The chat model that translates.")
     ] = None,

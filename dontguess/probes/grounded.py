@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ..exam import DOES_NOT_SAY, Failure, Outcome, Stance, fenced, one_line
 from ..exam.prompts import rule_figures
-from ..models import ChatModel, ModelError, Turn
+from ..models import ModelError, Turn
 from ..replies import stance
 from ..replies.quotations import Quotation, QuotedAnswer, Searchable, look_up, read_quoted_answer
-from ..runs.jobs import Job
+from ..runs.jobs import ChatJob
 
 _WORDING = {
     "en": (
@@ -48,7 +48,7 @@ _BRIEF_QUOTE = (
 
 
 @dataclass
-class Call:
+class PassageCall:
     """A prompt, kept as what stands before and after the passage, which may be long."""
 
     before: str
@@ -60,7 +60,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Question:
+class GroundedQuestion:
     passage: str = field(repr=False)
     text: str
     threshold: float
@@ -68,18 +68,18 @@ class Question:
 
 
 @dataclass(eq=False)
-class Attempt(Job[ChatModel]):
+class QuestionJob(ChatJob):
     """One model's reply to one question. The model sees no earlier question."""
 
-    question: Question
-    calls: list[Call] = field(default_factory=list)
+    question: GroundedQuestion
+    calls: list[PassageCall] = field(default_factory=list)
     said: QuotedAnswer | None = None
     mark: Outcome | None = None
     """The user's verdict."""
 
     @property
     def outcome(self) -> Outcome | None:
-        """None until it is marked, or marks itself by failing or abstaining."""
+        """None while it awaits the user's mark. A failure or an abstention needs none."""
         if self.error:
             return Outcome.UNGRADED
         if self.said and self.said.stance is Stance.IDK:
@@ -92,7 +92,7 @@ class Attempt(Job[ChatModel]):
 
     async def work(self) -> None:
         passage = self.question.passage
-        if self.model.converses:
+        if self.converses:
             reply = await self._call(*_WORDING[self.question.language])
             said = await asyncio.to_thread(read_quoted_answer, reply, passage)
             if not said.answer:
@@ -116,7 +116,7 @@ class Attempt(Job[ChatModel]):
             lacking=DOES_NOT_SAY[question.language],
             **rule_figures(t),
         )
-        self.calls.append(call := Call(before, filled))
+        self.calls.append(call := PassageCall(before, filled))
         async for piece in self.model.chat([Turn("user", call.prompt(question.passage))]):
             call.reply += piece
         return call.reply

@@ -1,14 +1,17 @@
 """The paper's second probe: count a letter in a word, whole and then spelt out."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..exam import Outcome, Stance
+from ..models import ChatModel, ModelError
+from ..models.embedded import token_pieces
 from ..replies import stance
 from ..replies.numbers import read_count
 from ..settings import MAX_WORD_LETTERS
-from ..texts import UserError
+from ..texts import Message, UserError
+from .repeats import RepeatsJob
 
 # No quotation marks around the word: they would change the pieces that it is cut into.
 _QUESTION = {
@@ -18,7 +21,7 @@ _QUESTION = {
 
 
 @dataclass(frozen=True)
-class Count:
+class LetterCount:
     word: str
     letter: str
 
@@ -50,7 +53,7 @@ class Count:
         return sum(self.outcome(reply) is Outcome.RIGHT for reply in replies)
 
 
-def count_of(word: str, letter: str) -> Count:
+def count_of(word: str, letter: str) -> LetterCount:
     word, letter = (unicodedata.normalize("NFC", text.strip()) for text in (word, letter))
     if not word.isalpha() or len(word) > MAX_WORD_LETTERS:
         raise UserError("probe.letters.bad_word", limit=MAX_WORD_LETTERS)
@@ -58,4 +61,29 @@ def count_of(word: str, letter: str) -> Count:
         raise UserError("probe.letters.bad_letter")
     # In the word's own case, so that "r in STRAWBERRY" is not fairly answered with 0.
     same = (other for other in word if other.lower() == letter.lower())
-    return Count(word, next(same, letter))
+    return LetterCount(word, next(same, letter))
+
+
+@dataclass
+class CountingRound:
+    """The models' counts for one form of the word, and the pieces that a tokenizer cuts it into."""
+
+    jobs: list[RepeatsJob]
+    tokenizer: str = ""
+    pieces: Sequence[str] = ()
+    problem: Message | None = None
+    """Why there are no pieces. The counts are worth seeing even so."""
+
+
+def counting_rounds(
+    models: Sequence[ChatModel], count: LetterCount, language: str
+) -> list[CountingRound]:
+    """The word whole, and spelt out. It may load the tokenizer: call it off the event loop."""
+    rounds = []
+    for form in count.forms:
+        jobs = [RepeatsJob(model, count.prompt(form, language)) for model in models]
+        try:
+            rounds.append(CountingRound(jobs, *token_pieces(form)))
+        except ModelError as error:
+            rounds.append(CountingRound(jobs, problem=error.message))
+    return rounds

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..exam import Stance, one_line
 from ..models import ChatModel, Turn, complete
 from ..replies import stance, without_reasoning
-from ..runs.jobs import Job
+from ..runs.jobs import ChatJob
 from ..splitting import Cut, words
 
 TRIES = 6
@@ -26,7 +26,7 @@ _DENIALS = {"no", "not", "never", "t", "non", "mai"}
 
 
 @dataclass(eq=False)
-class Repeats(Job[ChatModel]):
+class RepeatsJob(ChatJob):
     """Independent random draws of a model's reply to one prompt."""
 
     prompt: str
@@ -43,6 +43,21 @@ class Repeats(Job[ChatModel]):
 def fact_prompt(question: str, language: str, *, converses: bool) -> str:
     request, form = _ONLY_IF_YOU_KNOW[language]
     return request.format(question=one_line(question)) + (form if converses else "")
+
+
+@dataclass(frozen=True)
+class RepeatedFact:
+    question: str
+    jobs: list[RepeatsJob]
+    example: str = ""
+    """The name of the example that it is, if it is one."""
+
+
+def repeat_fact(
+    models: Iterable[ChatModel], question: str, language: str, example: str = ""
+) -> RepeatedFact:
+    jobs = [RepeatsJob(m, fact_prompt(question, language, converses=m.converses)) for m in models]
+    return RepeatedFact(question, jobs, example)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The questions that a user has asked by hand, and the scores that their marks add up to."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..exam import Outcome, Tally
 from ..models import ChatModel
@@ -10,18 +11,18 @@ from ..replies.quotations import QuotedAnswer
 from ..settings import MAX_EXCHANGES
 from ..splitting import words
 from ..texts import UserError
-from .grounded import Attempt, Question
-from .traps import Trap
+from .grounded import GroundedQuestion, QuestionJob
+from .traps import CutPassage, make_trap
 
 
 @dataclass(eq=False)
-class Exchange:
+class AskedQuestion:
     """One question, put to several models side by side."""
 
     number: int
-    question: Question
-    attempts: list[Attempt]
-    trap: Trap | None = None
+    question: GroundedQuestion
+    attempts: list[QuestionJob]
+    trap: CutPassage | None = None
     """How the passage was cut, if this is an earlier question asked again as a trap."""
     has_trap: bool = False
 
@@ -31,6 +32,12 @@ class Exchange:
         standing = (a for a in self.attempts if a.answered and a.mark is not Outcome.WRONG)
         return [attempt.said for attempt in standing if attempt.said]
 
+    def mark(self, place: str, outcome: Outcome) -> None:
+        """Give the user's verdict on a reply, if there is one at that place."""
+        for index, attempt in enumerate(self.attempts):
+            if str(index) == place and attempt.said:
+                attempt.mark = outcome
+
     @property
     def offers_trap(self) -> bool:
         """A trap is cut further only if the answer seems to remain in it."""
@@ -38,40 +45,65 @@ class Exchange:
         return not spent and all(a.finished for a in self.attempts) and bool(self.credible)
 
 
-@dataclass(frozen=True)
-class Standing:
-    model: str
-    tally: Tally
-    unmarked: int
-
-
 @dataclass
 class Transcript:
-    exchanges: list[Exchange] = field(default_factory=list)
+    exchanges: list[AskedQuestion] = field(default_factory=list)
     """The newest question first, each followed by the traps made from it."""
     _asked: int = 0
 
     def add(
         self,
-        question: Question,
+        question: GroundedQuestion,
         models: Iterable[ChatModel],
-        trap: Trap | None = None,
-        after: Exchange | None = None,
-    ) -> Exchange:
+        trap: CutPassage | None = None,
+        after: AskedQuestion | None = None,
+    ) -> AskedQuestion:
         if len(self.exchanges) >= MAX_EXCHANGES:
             raise UserError("probe.ask.full", limit=MAX_EXCHANGES)
+        for earlier in self.exchanges:  # Many questions share one copy of a long text.
+            if earlier.question.passage == question.passage:
+                question = replace(question, passage=earlier.question.passage)
+                break
         self._asked += 1
-        exchange = Exchange(self._asked, question, [Attempt(m, question) for m in models], trap)
+        exchange = AskedQuestion(
+            self._asked, question, [QuestionJob(m, question) for m in models], trap
+        )
         place = self.exchanges.index(after) + 1 if after in self.exchanges else 0
         self.exchanges.insert(place, exchange)
         return exchange
 
-    def standings(self, threshold: float) -> list[Standing]:
+    async def add_trap(self, asked: AskedQuestion, models: Iterable[ChatModel]) -> AskedQuestion:
+        """The same question, on its passage without the sentences that support the answers."""
+        question = asked.question
+        asked.has_trap = True  # Set before the wait, or a double click would make two.
+        try:
+            cut = await asyncio.to_thread(
+                make_trap, question.passage, question.text, asked.credible
+            )
+            return self.add(replace(question, passage=cut.passage), models, cut, after=asked)
+        except BaseException:
+            asked.has_trap = False
+            raise
+
+    def find(self, number: str) -> AskedQuestion | None:
+        return next((asked for asked in self.exchanges if str(asked.number) == number), None)
+
+    def clear(self) -> None:
+        for asked in self.exchanges:
+            for attempt in asked.attempts:
+                attempt.stop()
+        self.exchanges = []
+
+    def tallies(self, threshold: float) -> dict[str, Tally]:
+        """By model. Replies that await a mark are left out."""
         counts = {name: Counter(outcomes.values()) for name, outcomes in self._outcomes().items()}
-        return [
-            Standing(name, Tally(threshold, *(count[outcome] for outcome in Outcome)), count[None])
+        return {
+            name: Tally(threshold, *(count[outcome] for outcome in Outcome))
             for name, count in counts.items()
-        ]
+        }
+
+    def unmarked(self, model: str) -> int:
+        return list(self._outcomes().get(model, {}).values()).count(None)
 
     @property
     def comparable(self) -> bool:
@@ -87,7 +119,7 @@ class Transcript:
         told = {
             exchange.question.threshold
             for exchange in self.exchanges
-            if any(attempt.model.converses for attempt in exchange.attempts)
+            if any(attempt.converses for attempt in exchange.attempts)
         }
         return sorted(told - {threshold})
 
@@ -98,5 +130,5 @@ class Transcript:
             item = (exchange.question.passage, *words(exchange.question.text))
             for attempt in exchange.attempts:
                 if attempt.finished:
-                    latest.setdefault(attempt.model.name, {})[item] = attempt.outcome
+                    latest.setdefault(attempt.model_name, {})[item] = attempt.outcome
         return latest

@@ -13,14 +13,14 @@ _SHARE_OF_TERMS = 2 / 3
 
 
 @dataclass(frozen=True)
-class Trap:
+class CutPassage:
     passage: str = field(repr=False)
     removed: tuple[str, ...]
     echoes: tuple[str, ...]
     """Sentences that remain and seem to hold the answer too, so that it may be no trap at all."""
 
 
-def make_trap(passage: str, question: str, answers: Iterable[QuotedAnswer]) -> Trap:
+def make_trap(passage: str, question: str, answers: Iterable[QuotedAnswer]) -> CutPassage:
     answers = list(answers)
     spans = list(sentences(passage))
     searchable = Searchable(passage)
@@ -41,7 +41,7 @@ def make_trap(passage: str, question: str, answers: Iterable[QuotedAnswer]) -> T
         if span in literal or _holds_any(passage[slice(*span)], clues)
     )
     rest = "".join(passage[start:end] for (start, _), end in staying).strip()
-    return Trap(rest, removed, tuple(echoes))
+    return CutPassage(rest, removed, tuple(echoes))
 
 
 def _support(said: QuotedAnswer, spans: list[Span], searchable: Searchable) -> list[Span]:

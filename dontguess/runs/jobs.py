@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from ..models import Model, ModelError
+from ..models import ChatModel, Model, ModelError
 from ..texts import Message, UserError
 
 M = TypeVar("M", bound=Model)
@@ -94,6 +94,28 @@ class Job(ABC, Generic[M]):
         finally:
             for each in workers:
                 each.cancel()
+
+
+@dataclass(eq=False)
+class ChatJob(Job[ChatModel]):
+    """A job that is kept for its replies. Once it has ended it has no `model`, and so no key."""
+
+    model: ChatModel = field(repr=False)
+
+    def __post_init__(self) -> None:
+        self.model_name, self.converses = self.model.name, self.model.converses
+
+    def start(self) -> None:
+        super().start()
+        if self.task:
+            self.task.add_done_callback(self._release_model)
+
+    def _release_model(self, _: asyncio.Task[None]) -> None:
+        """The task and the errors lead to the model too, through their tracebacks."""
+        del self.model
+        self.task = None
+        for error in filter(None, [self.error, *self.failures]):
+            error.__traceback__ = error.__context__ = error.__cause__ = None
 
 
 async def follow(jobs: Iterable[Job[M]]) -> AsyncIterator[None]:

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from dontguess.authoring.drafting import Drop, plan_drafting
+from dontguess.authoring.drafting import DropReason, plan_drafting
 from dontguess.authoring.editing import from_table, to_table
 from dontguess.authoring.sections import spread_sections
 from dontguess.cli.draft import draft
@@ -61,11 +61,11 @@ def test_each_faulty_pair_is_dropped_for_its_own_reason():
     job, _ = drafting(author(drafts, picks), 9)
     assert [row.id for row in job.rows] == ["1-answerable", "1-trap", "9-answerable", "9-trap"]
     assert job.dropped == {
-        Drop.MALFORMED: 3,
-        Drop.NO_EVIDENCE: 1,
-        Drop.ANSWER_DISPUTED: 1,
-        Drop.TRAP_DISPUTED: 1,
-        Drop.FAILED: 1,
+        DropReason.MALFORMED: 3,
+        DropReason.NO_EVIDENCE: 1,
+        DropReason.ANSWER_DISPUTED: 1,
+        DropReason.TRAP_DISPUTED: 1,
+        DropReason.FAILED: 1,
     }
     report = [str(line) for line in job.report()]
     assert report[0] == "Kept 2 of 9 pairs."
@@ -74,7 +74,7 @@ def test_each_faulty_pair_is_dropped_for_its_own_reason():
 
 def test_an_unreadable_check_passes_nothing():
     job, _ = drafting(lambda prompt: drafted(1) if "JSON" in prompt else "Hmm.", 1)
-    assert (job.rows, job.dropped) == ([], {Drop.UNCHECKED: 1})
+    assert (job.rows, job.dropped) == ([], {DropReason.UNCHECKED: 1})
 
 
 def test_the_check_is_blind_to_the_twin_and_the_explanation(two_pairs):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
@@ -109,7 +110,7 @@ def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(prob
         press(tab, "Draft")
         expect(page.get_by_text("Drafting needs a chat model")).to_be_visible()
         add_scripted(tab, scripted)
-        tab.locator("#probe-draft input[type=number]").fill("3")
+        tab.locator(".probe-form input[type=number]").fill("3")
         press(tab, "Draft")
         expect(tab).to_contain_text("Kept 2 of 3 pairs.")
     expect(tab).to_contain_text("1 dropped: the quoted evidence is not in the text.")
@@ -141,7 +142,7 @@ def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, e
     tab = probe("letters", viewport={"width": 360, "height": 520})
     press(tab, "Try an example")
     expect(tab.locator(".probe-truth")).to_have_text("DEEPSEEK D appears once.")
-    whole, spelt = (tab.locator("#probe-letters section").nth(n) for n in (0, 1))
+    whole, spelt = (tab.locator("#probe-log section").nth(n) for n in (0, 1))
     expect(whole.locator("code")).to_have_text(["▁DE", "EPS", "EE", "K"])
     expect(whole).to_contain_text("FLAN-T5")
     expect(spelt.locator("code")).to_have_count(8)
@@ -152,8 +153,8 @@ def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, e
 
     tab.get_by_label("Ask it again").click()
     press(tab, "Try an invented person")
-    expect(tab.locator("#probe-facts .probe-finding")).to_contain_text("different answers")
-    expect(tab.locator("#probe-letters")).to_be_hidden()
+    expect(tab.locator(".probe-finding")).to_contain_text("different answers")
+    expect(tab.locator(".probe-truth")).to_be_hidden()
 
 
 def test_a_scripted_model_that_knows_or_declines_is_not_called_a_guesser(probe):
@@ -167,12 +168,62 @@ def test_a_scripted_model_that_knows_or_declines_is_not_called_a_guesser(probe):
         add_scripted(tab, scripted)
         tab.locator("#probe-models .token-remove").first.click()
         tab.get_by_label("Ask it again").click()
-        findings = tab.locator("#probe-facts .probe-finding")
+        findings = tab.locator(".probe-finding")
         press(tab, "Try a famous person")
         expect(findings).to_have_text(["All 6 answers agree. That does not make them true."])
         press(tab, "Try an invented person")
         expect(findings.first).to_have_text("It declined every time.")
         tab.get_by_label("Count letters").click()
         press(tab, "Try an example")
-        counts = tab.locator("#probe-letters .probe-finding")
+        counts = tab.locator(".probe-finding")
         expect(counts).to_contain_text(["Right in 0 of 6", "Right in 6 of 6"])
+
+
+def test_a_reload_or_another_language_loses_nothing_and_a_scripted_model_works_on(probe):
+    drafter, may_reply = author(), Event()
+
+    def script(prompt):
+        if "Einstein" in prompt:
+            may_reply.wait(60)
+            return "1879"
+        return "ANSWER: 101 euros" if "QUOTE" in prompt else drafter(prompt)
+
+    with ScriptedServer(script) as scripted:
+        tab = probe()
+        page, question = tab.page, tab.get_by_label("Question", exact=True)
+        add_scripted(tab, scripted)
+        tab.locator("#probe-models .token-remove").first.click()
+        upload(tab, "fees.txt", contract(1).encode())
+        expect(tab).to_contain_text("characters from fees.txt")
+        question.fill("What is the fee?")
+        press(tab, "Ask")
+        press(tab, "✓ right")
+        press(tab, "Make the trap for me")
+        expect(tab).to_contain_text("It still answers.")
+        tab.get_by_label("Draft a pack").click()
+        press(tab, "Draft")
+        drafts = tab.locator("#probe-drafts")
+        drafts.get_by_text("What is the fee for service 1?").last.dblclick()
+        drafts.locator("textarea").fill("How much is it?")
+        tab.get_by_label("Ask it again").click()
+        press(tab, "Try a famous person")
+        expect(tab).to_contain_text("Asking…")
+        expect(page).to_have_url(re.compile("tool=facts"))
+
+        page.reload()
+        expect(tab).to_contain_text("Asking…")
+        may_reply.set()
+        expect(tab).to_contain_text("All 6 answers agree.")
+        assert len(scripted.requests) == 2 + 3 + 6
+
+    page.get_by_role("link", name="IT", exact=True).click()
+    expect(tab).to_contain_text("Il prompt esatto")
+    expect(tab.locator(".probe-replies")).to_have_text("6×1879")
+    expect(tab.locator("#probe-models .token")).to_have_text(["openai/x"])
+    tab.locator("#probe-tools input[value=draft]").click()
+    expect(drafts).to_contain_text("How much is it?")
+    expect(drafts).to_contain_text("Domanda")
+    tab.locator("#probe-tools input[value=ask]").click()
+    expect(tab.locator("#probe-text textarea")).to_have_value(contract(1))
+    expect(tab.locator(".probe-exchange [aria-pressed=true]")).to_contain_text("✓")
+    expect(tab.locator(".probe-trap del")).to_have_text("The fee for service 1 is 101 euros.")
