@@ -142,8 +142,14 @@ def remembered(control: C, changed: Handler | None = None) -> C:
             return {control: before}
 
     building().declared.remembered.append(control)
-    on(control.input, keep, [control], quick=not changed, trigger_mode="always_last")  # type: ignore[attr-defined]
+    on(edited(control), keep, [control], quick=not changed, trigger_mode="always_last")
     return control
+
+
+def edited(control: Any) -> Trigger:
+    """A dropdown of several values raises no `input` for one that is typed, but only `change`."""
+    trigger: Trigger = control.change if getattr(control, "multiselect", False) else control.input
+    return trigger
 
 
 async def call(handler: Handler, *values: Any, **named: Any) -> View | None:
