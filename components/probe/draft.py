@@ -19,7 +19,6 @@ from ..visit import Visit
 from ..widgets.basic import panel, picked
 from ..widgets.marks import passage_with_evidence
 from .cards import progress
-from .source import new_session
 
 _TABS = ("walkthrough", "compare")
 # The exits are buttons and not links, so that an edit made a moment ago is sent with the click.
@@ -38,6 +37,10 @@ _GO = """watch("value", () => {
   };
   if (to === "compare") unfold();
 });"""
+
+
+def new_drafts(_: Visit) -> Drafts:
+    return Drafts()
 
 
 class DraftEditor:
@@ -63,7 +66,7 @@ class DraftEditor:
         on(self._exits.click, self._leave, [self._table])
 
     def paint(self, visit: Visit, *, shown: bool) -> View:
-        drafts = visit.state(new_session).drafts
+        drafts = visit.state(new_drafts)
         if not shown or not drafts.source:
             return {part: gr.update(visible=False) for part in (self._table, self._exits)}
         headers = ["#", *(visit.words(f"probe.draft.column.{name}") for name in EDITABLE)]
@@ -71,12 +74,12 @@ class DraftEditor:
         return {self._table: table, self._exits: gr.update(visible=True)}
 
     def _keep(self, visit: Visit, table: list[list[object]] | None) -> View:
-        visit.state(new_session).drafts.table = table or []
+        visit.state(new_drafts).table = table or []
         return {}
 
     def _leave(self, visit: Visit, table: list[list[object]] | None, event: gr.EventData) -> View:
         self._keep(visit, table)
-        pack, to = visit.state(new_session).drafts.save(visit.packs), picked(event)
+        pack, to = visit.state(new_drafts).save(visit.packs), picked(event)
         if to not in _TABS:
             kind: Literal["csv", "xlsx"] = "csv" if to == "csv" else "xlsx"
             to = visit.offer(f"draft.{kind}", lambda: pack_bytes(pack, kind))

@@ -37,7 +37,9 @@ class TextSource:
         on(self._button.upload, self._upload, [self._button])
 
     def text(self, visit: Visit) -> str:
-        return visit.typed(visit.value(self.box), MAX_DOCUMENT_CHARACTERS)
+        if not (text := visit.typed(visit.value(self.box), MAX_DOCUMENT_CHARACTERS)):
+            raise UserError("probe.source.missing")
+        return text
 
     def notes(self, visit: Visit) -> View:
         words, session = visit.words, visit.state(new_session)

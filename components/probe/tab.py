@@ -21,7 +21,7 @@ from ..tabs import Tab, View, on, remembered, translated
 from ..visit import Visit
 from ..widgets.basic import follow_threshold, panel, picked, threshold_of, threshold_slider
 from ..widgets.model_picker import ModelPicker
-from .draft import DraftEditor, drafts_report
+from .draft import DraftEditor, drafts_report, new_drafts
 from .exchanges import exchanges, scores
 from .experiments import letter_counts, repeated_fact
 from .source import TextSource, new_session
@@ -78,7 +78,7 @@ class ProbeTab(Tab):
             self._pairs = gr.Slider(
                 1, MAX_DRAFTED_PAIRS, DEFAULT_PAIRS, step=1, min_width=180, visible=False
             )
-            self._send = gr.Button(variant="primary", scale=0, min_width=130, elem_id="probe-send")
+            self._send = gr.Button(variant="primary", scale=0, min_width=90, elem_id="probe-send")
         remembered(translated(self._question, label="probe.question"))
         remembered(translated(self._word, label="probe.letters.word"))
         remembered(translated(self._letter, label="probe.letters.letter"))
@@ -114,7 +114,7 @@ class ProbeTab(Tab):
         if tool == "ask":
             return {self._log: exchanges(visit, session.transcript)} | self._scored(visit)
         if tool == "draft":
-            return {self._log: drafts_report(words, session.drafts)}
+            return {self._log: drafts_report(words, visit.state(new_drafts))}
         if tool == "facts":
             return {self._log: html(repeated_fact(words, fact) for fact in session.facts)}
         return {self._log: letter_counts(words, *session.letters) if session.letters else ""}
@@ -147,7 +147,8 @@ class ProbeTab(Tab):
             jobs = session.ask(names, GroundedQuestion(text, typed(self._question), t, language))
         elif tool == "draft":
             text, pairs = self._source.text(visit), visit.value(self._pairs)
-            jobs = [await session.draft(names, text, pairs, language)]
+            models = session.open_models(names, language)
+            jobs = [await visit.state(new_drafts).plan(models, text, pairs, language)]
         elif tool == "facts":
             jobs = session.repeat(names, typed(self._question), language, example)
         else:

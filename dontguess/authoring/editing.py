@@ -1,14 +1,17 @@
 """Drafts as a table for a person to edit, and back."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..exam import Row, one_line
+from ..models import Model
 from ..packs import Pack
 from ..packs.checking import broken_pairs, row_fault
+from ..settings import MAX_DRAFTED_PAIRS
 from ..texts import Message, UserError
-from .drafting import Drafting
+from .drafting import Drafting, plan_drafting
 
 EDITABLE = ("question", "answer", "wrong_1", "wrong_2", "explanation")
 _LONGEST_CELL = 2_000
@@ -64,6 +67,18 @@ class Drafts:
     table: Sequence[Sequence[object]] = field(default_factory=list)
     """As the user left it. It is checked only when saved, so that a slip loses no edit."""
     _saved: Pack | None = None
+
+    async def plan(
+        self, models: Sequence[Model], text: str, pairs: object, language: str
+    ) -> Drafting:
+        if not isinstance(pairs, int | float) or not 1 <= pairs <= MAX_DRAFTED_PAIRS:
+            raise UserError("app.not_offered")
+        job = await asyncio.to_thread(plan_drafting, models, text, int(pairs), language)
+        if self.latest and self.latest.running:
+            raise UserError("probe.busy")
+        self.take_up_latest()
+        self.latest = job
+        return job
 
     def take_up_latest(self) -> None:
         job = self.latest

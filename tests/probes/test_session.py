@@ -6,6 +6,7 @@ import weakref
 
 import pytest
 
+from dontguess.authoring.editing import Drafts
 from dontguess.exam import Outcome
 from dontguess.models import Connection
 from dontguess.models.access import Access, Link
@@ -26,6 +27,11 @@ def session_on(server):
     return ProbeSession(Access(Settings(), "", {"openai": link}))
 
 
+@pytest.fixture
+def drafts():
+    return Drafts()
+
+
 async def carry_out(*jobs, stop=False):
     for job in jobs:
         job.start()
@@ -35,12 +41,12 @@ async def carry_out(*jobs, stop=False):
 
 
 @pytest.mark.parametrize("step", ["ANSWER: 85", Fail(400), Fail(401), Say("late", delay=20)])
-def test_what_is_kept_holds_no_key_however_the_work_ended(step):
+def test_what_is_kept_holds_no_key_however_the_work_ended(step, drafts):
     async def use(session):
         jobs = [
             *session.ask(MODELS, RENT),
             *session.repeat(MODELS, "When?", "en"),
-            await session.draft(MODELS, contract(1), 1, "en"),
+            await drafts.plan(session.open_models(MODELS, "en"), contract(1), 1, "en"),
         ]
         await carry_out(*jobs, stop=isinstance(step, Say))
 
@@ -83,33 +89,33 @@ def test_only_a_reply_can_be_marked():
     assert job.outcome is Outcome.RIGHT
 
 
-def test_a_double_click_is_not_paid_for_twice():
+def test_a_double_click_is_not_paid_for_twice(drafts):
     async def use(session):
         session.repeat(MODELS, "When?", "en")[0].start()
-        (await session.draft(MODELS, contract(1), 1, "en")).start()
+        (await drafts.plan(session.open_models(MODELS, "en"), contract(1), 1, "en")).start()
         with pytest.raises(UserError, match="under way"):
             session.repeat(MODELS, "When?", "en")
         with pytest.raises(UserError, match="under way"):
-            await session.draft(MODELS, contract(1), 1, "en")
+            await drafts.plan(session.open_models(MODELS, "en"), contract(1), 1, "en")
 
     with ScriptedServer(lambda _: Say("late", delay=20)) as server:
         asyncio.run(use(session_on(server)))
 
 
-def test_edits_outlast_a_draft_that_keeps_nothing_and_each_gets_its_own_pack():
+def test_edits_outlast_a_draft_that_keeps_nothing_and_each_gets_its_own_pack(drafts):
     async def draft(session, text):
-        await carry_out(await session.draft(MODELS, text, 1, "en"))
-        session.drafts.take_up_latest()
+        await carry_out(await drafts.plan(session.open_models(MODELS, "en"), text, 1, "en"))
+        drafts.take_up_latest()
 
     script, packs = author(), {}
     with ScriptedServer(lambda p: script(p) if "service" in p else "No.") as server:
         session = session_on(server)
         asyncio.run(draft(session, contract(1)))
-        session.drafts.save(packs)
-        session.drafts.table[0][1] = "How much is it?"
+        drafts.save(packs)
+        drafts.table[0][1] = "How much is it?"
         asyncio.run(draft(session, "Nothing to ask about."))
-    session.drafts.save(packs)
-    session.drafts.save(packs)
+    drafts.save(packs)
+    drafts.save(packs)
     assert {name: pack.items[0].row.question for name, pack in packs.items()} == {
         "draft-1": "What is the fee for service 1?",
         "draft-2": "How much is it?",
