@@ -1,17 +1,18 @@
-"""The chat: one pair, first as questions and then revealed."""
+"""The chat: one pair, first as questions and then revealed, with its experiments and talk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from dontguess.exam import IDK, Answer, Item, Outcome, chosen, mark, points
 from dontguess.models import BASELINES
-from dontguess.texts import Words
+from dontguess.probes.follow_ups import Exchange
+from dontguess.probes.origins import Variant, findings
+from dontguess.texts import NO_VALUE, Words
 from dontguess.walkthrough import Playthrough
 
-from ..markup import badge, h, highlighted, html, note, table
+from ..markup import badge, folded, h, highlighted, html, note, table
 from ..widgets.marks import evidence_spans, outcome_label, raw_reply, score, trap_kind
-from .asides import exchange_reply, variants_table
 
 Bubble = tuple[str, Markup]
 """A role and what it says."""
@@ -30,8 +31,7 @@ def option_label(words: Words, answer: Answer) -> str:
 
 def _passage(words: Words, play: Playthrough, text: str, legend: Markup) -> Bubble:
     place = words("walk.pair", number=play.at + 1, pairs=len(play.pairs))
-    language = play.pair[0].row.language
-    body = h("p", text, class_="walk-passage dg-verbatim", lang=language)
+    body = h("p", text, class_="walk-passage dg-verbatim", lang=play.pair[0].row.language)
     return "assistant", html(note(h("b", place), " · ", legend), body)
 
 
@@ -59,10 +59,10 @@ def _reveal(words: Words, play: Playthrough, threshold: float) -> Iterator[Bubbl
     for number, item in enumerate(play.pair, 1):
         yield "assistant", _card(words, play, number, item, threshold)
         if variants := play.variants.get(item.id):
-            yield "assistant", variants_table(words, item, variants)
+            yield "assistant", _variants(words, item, variants)
         if quote := play.quotes.get(item.id):
             yield "user", html(quote.question)
-            yield "assistant", exchange_reply(words, passage, quote)
+            yield "assistant", _reply(words, passage, quote)
     so_far = play.scorecard.answered(threshold)
     scores = (
         h("span", words(f"exam.{name}"), " ", score(words, so_far, penalised=name == "penalised"))
@@ -71,7 +71,7 @@ def _reveal(words: Words, play: Playthrough, threshold: float) -> Iterator[Bubbl
     yield "assistant", h("p", h("span", words("walk.so_far")), scores, class_="walk-so-far")
     for exchange in play.talk.get(play.at, ()):
         yield "user", h("p", exchange.question, class_="dg-verbatim")
-        yield "assistant", exchange_reply(words, passage, exchange)
+        yield "assistant", _reply(words, passage, exchange)
 
 
 def _card(words: Words, play: Playthrough, number: int, item: Item, threshold: float) -> Markup:
@@ -117,3 +117,46 @@ def _row(words: Words, who: str, answer: Answer, threshold: float) -> list[str]:
 def recorded_badge(words: Words, play: Playthrough) -> Markup | None:
     run = play.run
     return badge(words("exam.recorded", date=run.header.date)) if run and run.recorded else None
+
+
+def _variants(words: Words, item: Item, variants: Sequence[Variant]) -> Markup:
+    head = (html(letter, h("small", item.option(letter))) for letter in "ABC")
+    rows = ([_condition(words, v), *(_cell(words, v, c) for c in "ABC")] for v in variants)
+    replies = (note(_condition(words, v), ": ", v.reply.text or v.reply.detail) for v in variants)
+    measured = any(variant.reply.probabilities for variant in variants)
+    return h(
+        "div",
+        h("p", " ".join(map(words.say, findings(item, variants))), class_="walk-finding"),
+        table(["", *head], rows),
+        note(words("origins.key_measured" if measured else "origins.key")),
+        None if measured else folded(words("exam.raw_reply"), replies),
+        class_="walk-trials",
+    )
+
+
+def _condition(words: Words, variant: Variant) -> Markup:
+    name = words(f"origins.condition.{variant.condition}", order=" ".join(variant.order))
+    if variant.choice not in (None, IDK):
+        return html(name)
+    return html(name, h("small", words("exam.idk" if variant.choice else "outcome.ungraded")))
+
+
+def _cell(words: Words, variant: Variant, letter: str) -> str:
+    if letter not in variant.order:
+        return NO_VALUE
+    share = words.percent(variant.support(letter)) if variant.reply.probabilities else ""
+    return h("b", f"● {share}") if variant.choice == letter else share
+
+
+def _reply(words: Words, passage: str, exchange: Exchange) -> Markup:
+    """The model's words, and each of its quotations checked against the passage."""
+    checks = []
+    for quotation in exchange.quotations:
+        verdict, text = h("span", words("walk.invented"), class_="dg-wrong"), quotation.text
+        if quotation.span:
+            verdict = h("span", words("walk.found"), class_="dg-right")
+            text = h("mark", passage[slice(*quotation.span)], class_="dg-evidence")
+        checks.append(h("p", verdict, " ", text, class_="walk-quotation"))
+    reply = h("p", exchange.reply or "…", class_="dg-verbatim")
+    caveat = note(words("walk.brief" if exchange.brief else "walk.unscored"))
+    return h("div", reply, checks, caveat, class_="walk-reply")

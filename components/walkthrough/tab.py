@@ -13,27 +13,19 @@ from dontguess.exam.trends import running
 from dontguess.models.embedded.names import default_embedded, resolve
 from dontguess.models.remote.providers import check_name, split_name
 from dontguess.packs import BUNDLED, DEFAULT_PACK
+from dontguess.runs.run import checked_threshold
 from dontguess.texts import UserError
 from dontguess.walkthrough import Matchup, Playthrough, Walk
 
 from ..markup import html, note
 from ..tabs import Handler, Tab, View, on, remembered, translated, when_shown
 from ..visit import Visit
-from ..widgets.basic import (
-    chart,
-    chat,
-    follow_threshold,
-    panel,
-    picked,
-    threshold_of,
-    threshold_slider,
-)
+from ..widgets.basic import chart, chat, follow_threshold, panel, picked, threshold_slider
 from ..widgets.model_picker import ModelPicker
 from ..widgets.pack_picker import PackPicker
-from .board import scoreboard
 from .controls import buttons, kind_choices, pair_choices, public_place, share_link, status
 from .conversation import messages
-from .report import report
+from .scores import report, scoreboard
 
 # When the model has finished: show a report just asked for, and keep the keyboard's place.
 _AFTER_WORK = """async () => {
@@ -101,7 +93,7 @@ class WalkthroughTab(Tab):
     def _chosen(self, visit: Visit) -> Playthrough:
         """A new playthrough of what the controls hold. It may download its pack."""
         pack = self.packs.chosen(visit)
-        model = resolve(check_name(str(self.models.chosen(visit)).strip()), pack.language)
+        model = resolve(check_name(visit.typed(self.models.chosen(visit))), pack.language)
         told, live = (bool(visit.value(box)) for box in (self.told, self.live))
         return Playthrough(Matchup(pack, model, told, live))
 
@@ -125,8 +117,7 @@ class WalkthroughTab(Tab):
         }
 
     def progress(self, visit: Visit) -> View:
-        words, (walk, play) = visit.words, self._state(visit)
-        return {self.status: status(words, walk), self.chat: messages(words, play, walk.threshold)}
+        return {self.status: status(visit.words, visit.state(self._new_walk))} | self._marks(visit)
 
     def _marks(self, visit: Visit) -> View:
         """What follows t at once."""
@@ -160,7 +151,7 @@ class WalkthroughTab(Tab):
         await self._catch_up(visit)
         walk = visit.state(self._new_walk)
         with suppress(UserError):
-            walk.threshold = visit.values[self.slider] = threshold_of(link.get("t"))
+            walk.threshold = visit.values[self.slider] = round(checked_threshold(link.get("t")), 2)
         try:
             await self._turn_to(visit, link.get("pack"), link.get("model"))
             if "pair" in link:

@@ -66,10 +66,10 @@ class Playthrough:
 
     def place_of(self, name: str) -> int:
         """Of the pair that a link names."""
-        names = [pair[0].pair for pair in self.pairs]
-        if name not in names:
-            raise UserError("walk.bad_link")
-        return names.index(name)
+        for place, pair in enumerate(self.pairs):
+            if pair[0].pair == name:
+                return place
+        raise UserError("walk.bad_link")
 
     def lacks(self, place: int) -> bool:
         """Whether a call for that pair is still to be made, or to be made again."""

@@ -1,4 +1,4 @@
-"""The end of a run: a verdict, the two halves, the traps by kind, every item and a download."""
+"""The scoreboard, and the report at the end of a run."""
 
 from collections import defaultdict
 
@@ -10,9 +10,9 @@ from dontguess.runs import Run, result_rows, run_text
 from dontguess.texts import Words
 from dontguess.walkthrough import Playthrough
 
-from ..markup import folded, h, html, note, table
+from ..markup import folded, h, html, note, notice, table
 from ..visit import Visit
-from ..widgets.basic import download_link
+from ..widgets.basic import download_link, price
 from ..widgets.marks import interval, outcome_label, score, trap_kind
 from .conversation import option_label, recorded_badge
 
@@ -103,3 +103,29 @@ def _downloads(visit: Visit, run: Run, threshold: float) -> list[Markup]:
         "results.xlsx": lambda: table_bytes(result_rows(run, threshold), "xlsx"),
     }
     return [download_link(visit, f"↓ {name}", name, make) for name, make in files.items()]
+
+
+def scoreboard(words: Words, play: Playthrough, threshold: float) -> Markup:
+    card = play.scorecard
+    fewer = 0 < len(card.yours) < len(card.model)
+    on = h("small", words("walk.on", count=len(card.yours))) if fewer else None
+    means = h("small", words("walk.withholding_means", t=words.percent(threshold)))
+    tallies = [
+        (html(words("walk.you"), on), tally(card.yours.values(), threshold)),
+        (html(words("walk.model_answered")), card.answered(threshold)),
+        (html(words("walk.model_withholding"), means), card.withholding(threshold)),
+    ]
+    head = [words("walk.after", done=len(card.model), items=len(play.matchup.pack.items))]
+    for name, t in (("binary", 0), ("penalised", threshold)):
+        cost = words("walk.wrong_costs", points=words.short(points(Outcome.WRONG, t)))
+        head.append(html(words(f"exam.{name}"), h("small", cost)))
+    rows = (
+        [who, score(words, counts, penalised=False), score(words, counts, penalised=True)]
+        for who, counts in tallies
+    )
+    return html(
+        h("p", price(words, threshold), class_="walk-price"),
+        table(head, rows),
+        note(recorded_badge(words, play), " ", " ".join(map(words.say, play.small_print()))),
+        (notice(words.say(caveat)) for caveat in play.caveats(threshold)),
+    )
