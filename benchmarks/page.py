@@ -1,27 +1,29 @@
-"""Start-up, moving t and memory, beside an empty Gradio app in the same run."""
+"""The page beside an empty Gradio app, measured in turns in the same run.
+
+Usage: page.py [PART]..., out of start_up, arrivals, leaving, moving_t and live_run (all by default).
+"""
 
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+import httpx
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from benchmarks.repaint import repaint_seconds
 from tests.support.serving import Server, chromium
+from tests.support.visiting import HttpVisitor
 
 EMPTY = (sys.executable, "benchmarks/empty_app.py")
 APP = (sys.executable, "app.py")
 SLIDER = "input[type=range]"
+FIRST_SCREEN = "#walk-buttons button"
 CHARTS = ["#walk-by-item .scatterlayer", "#walk-by-threshold .layer-above .shapelayer"]
-
-
-def start_up(command):
-    started = time.perf_counter()
-    with Server(command=command):
-        return time.perf_counter() - started
 
 
 def report(name, pairs):
@@ -29,16 +31,89 @@ def report(name, pairs):
     print(f"{name}: {ours / empty:.2f} times the empty app ({ours:.3f} s against {empty:.3f} s)")
 
 
-def main():
-    report("start-up", [(start_up(APP), start_up(EMPTY)) for _ in range(5)])
+def report_each(names, rounds):
+    """A round is the app's figures and the empty app's, each in the order of `names`."""
+    for place, name in enumerate(names):
+        report(name, [(ours[place], empty[place]) for ours, empty in rounds])
+
+
+def processor_seconds(server):
+    """Unlike the clock, it is little changed by whatever else the machine is doing."""
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
+def megabytes(server):
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+def start_up():
+    def once(command):
+        started = time.perf_counter()
+        with Server(command=command) as server:
+            return time.perf_counter() - started, processor_seconds(server)
+
+    rounds = [(once(APP), once(EMPTY)) for _ in range(5)]
+    report_each(["start-up", "start-up, processor time"], rounds)
+
+
+def arrivals(crowd=30, times=3):
+    """Browsers with empty caches all open the page at once, until the last can use it."""
+
+    def once(server, ready, count):
+        with ExitStack() as contexts:
+            pages = [contexts.enter_context(browser.new_context()).new_page() for _ in range(count)]
+            started, used = time.perf_counter(), processor_seconds(server)
+            for page in pages:
+                page.evaluate("url => { setTimeout(() => location.assign(url)) }", server.url)
+            for page in pages:
+                page.locator(ready).first.wait_for(timeout=600_000)
+            return time.perf_counter() - started, processor_seconds(server) - used
+
+    with Server() as app, Server(command=EMPTY) as empty, chromium() as browser:
+        counts = [1, *[crowd] * times]  # The first only warms the servers.
+        rounds = [(once(app, FIRST_SCREEN, n), once(empty, SLIDER, n)) for n in counts][1:]
+    report_each([f"{crowd} arrivals", f"{crowd} arrivals, the server's processor time"], rounds)
+
+
+def leaving(crowd=300):
+    """Each visitor sees every tab, gives a key and pastes a text. Thirty come at a time."""
+
+    def come_and_go(number):
+        client.get("")
+        visitor = HttpVisitor(client, config)
+        visitor.arrive()
+        for tab in ("compare", "probe", "learn", "classroom"):
+            visitor.show(tab)
+        visitor.give_key(f"key-{number}")
+        visitor.paste(f"Text {number}. " * 2_000)
+        visitor.leave()
+
+    def after(count):
+        with ThreadPoolExecutor(30) as threads:
+            list(threads.map(come_and_go, range(count)))
+        time.sleep(135)  # Until their visits have ended.
+        return megabytes(app)
+
+    with Server() as app, httpx.Client(base_url=app.url, timeout=600) as client:
+        config = client.get("config").json()
+        before, left = after(1), after(crowd)
+    print(f"memory after {crowd} visitors have left: {left / before:.2f} times that after one")
+    print(f"({left:.0f} MB against {before:.0f} MB)")
+
+
+def run_the_rest(page):
+    page.get_by_role("button", name="Just watch").click()
+    page.get_by_role("button", name="Run the rest").click(timeout=600_000)
+    page.locator("#report section").first.wait_for(timeout=600_000)
+
+
+def moving_t():
     with Server() as app, Server(command=EMPTY) as empty, chromium() as browser:
         page, yardstick = browser.new_page(), browser.new_page()
         yardstick.goto(empty.url)
         page.goto(app.url)
-        page.get_by_role("button", name="Just watch").click()
-        page.get_by_role("button", name="Run the rest").click()
+        run_the_rest(page)
         page.locator(CHARTS[1]).wait_for(state="attached")
-        page.locator("#report section").wait_for()
         for name, watched in [
             ("scores", ["#scoreboard"]),
             ("scores and charts", ["#scoreboard", *CHARTS]),
@@ -52,14 +127,19 @@ def main():
             ]
             report(f"moving t after 60 items, {name}", moves)
 
+
+def live_run():
+    with Server() as app, chromium() as browser:
+        page = browser.new_page()
+        page.goto(app.url)
         page.get_by_role("button", name="Settings").click()
         page.get_by_label("Run live").check()
-        page.get_by_role("button", name="Just watch").click()
-        page.get_by_role("button", name="Run the rest").click(timeout=600_000)
-        page.locator("#report section").wait_for(timeout=600_000)
-        resident = psutil.Process(app.process.pid).memory_info().rss
-        print(f"memory after a live run of the default model: {resident / 2e9:.2f} times 2 GB")
+        run_the_rest(page)
+        print(f"memory after a live run of the default model: {megabytes(app):.0f} MB")
 
+
+PARTS = {part.__name__: part for part in (start_up, arrivals, leaving, moving_t, live_run)}
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

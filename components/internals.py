@@ -40,6 +40,16 @@ class StatelessBlocks(gr.Blocks):
 
     def keep_no_sessions(self, server: Any) -> None:
         server.state_holder = _OneSession(self)
+        process = self._queue.process_events
+
+        async def process_and_empty(events: list[Any], *rest: Any) -> None:
+            try:
+                await process(events, *rest)
+            finally:  # The queue's loop holds its last event, perhaps with a key, until the next.
+                for event in events:
+                    event.data = event.request = None
+
+        self._queue.process_events = process_and_empty  # type: ignore[method-assign, assignment]
 
     def forget_all_but(self, sessions: Container[str]) -> None:
         """Empty the tables that grow with every visitor and event."""

@@ -1,37 +1,166 @@
-from types import SimpleNamespace
+"""Visits over plain HTTP, with the app mounted in this process so that its memory can be read."""
 
-from dontguess.components.visits import Visits
-from dontguess.settings import Settings
-from tests.support.calling import wait
+import gc
+import re
+import socket
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
-TOKEN = "0123456789abcdef" * 2
+import gradio as gr
+import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
+from dontguess.components.shell import build
+from dontguess.packs import bundled_pack, squad_file
+from tests.support.visiting import HttpVisitor
 
-def request(host="localhost"):
-    return SimpleNamespace(headers={"host": host}, client=SimpleNamespace(host="127.0.0.1"))
-
-
-def own_machine():
-    visits = Visits()
-    visits.settings = Settings(idle_minutes=10)
-    return visits
-
-
-def test_an_idle_visit_is_forgotten_with_its_key_and_an_active_one_is_kept():
-    visits = own_machine()
-    idle = visits.open_page("idle", TOKEN, request()).visit
-    active = visits.open_page("active", TOKEN[::-1], request()).visit
-    wait(idle.access.connect("openai", "a-key", ""))
-    idle.last_active -= 11 * 60
-    active.last_active -= 9 * 60
-    visits.sweep()
-    assert (list(visits.pages), idle.access.links) == (["active"], {})
-    assert list(visits.by_token.values()) == [active]
+KEY_IN_USE, KEYS_LAPSED = "your key is in use", "were forgotten while you were away"
+RELAYED = {"x-forwarded-for": "127.0.0.1"}
 
 
-def test_a_request_through_a_proxy_is_a_strangers_even_with_the_owners_token():
-    visits = own_machine()
-    assert visits.open_page("own", TOKEN, request()).visit.access.takes_address("openai")
-    relayed = visits.open_page("relayed", TOKEN, request("lecture.test"))
-    assert not relayed.visit.access.takes_address("openai")
-    assert visits.page("own", request("lecture.test")) is None
+class Site:
+    def __init__(self, demo, client):
+        self.demo, self.client = demo, client
+        self._config = client.get("config").json()
+
+    def visitor(self, query="tab=classroom", token=None):
+        visitor = self.newcomer()
+        visitor.token = token or visitor.token
+        visitor.first_screen = visitor.arrive(query)
+        return visitor
+
+    def newcomer(self):
+        return HttpVisitor(self.client, self._config)
+
+    def ping(self, visitor, **options):
+        return self.client.post("visit/here", content=visitor.session, **options).status_code
+
+    def let_pass(self, minutes):
+        for visit in self.demo.visits.by_token.values():
+            visit.last_active -= minutes * 60
+            visit.last_heard -= minutes * 60
+        self.client.portal.call(self.demo.sweep)
+
+
+@pytest.fixture(scope="module")
+def site():
+    demo = build()
+    app = demo.mount(FastAPI(), "/lab", "127.0.0.1")
+    with TestClient(app, base_url="http://localhost/lab/") as client:
+        yield Site(demo, client)
+
+
+def texts_in_memory(pattern):
+    """Its matches in short strings and bytes, which the collector itself does not list."""
+    gc.collect()
+    waiting, found = gc.get_objects(), set()
+    while waiting := [part for part in gc.get_referents(*waiting) if not gc.is_tracked(part)]:
+        texts = (part for part in waiting if isinstance(part, str | bytes) and len(part) < 500)
+        found.update(re.findall(pattern, str(list(texts))))
+    return found
+
+
+def test_nothing_is_left_of_300_visitors_who_came_and_went(site):
+    def come_and_go(number):
+        visitor = site.visitor("")
+        visitor.show("classroom")
+        visitor.give_key(f"of-visitor-{number}-key")
+        visitor.paste(f"of-visitor-{number}-text")
+        visitor.leave()
+        return int(visitor.session, 16)
+
+    theirs = r"of-visitor-\d+-(?:key|text)"
+    sessions = {come_and_go(number) for number in range(300)}
+    visits = [weakref.ref(visit) for visit in site.demo.visits.by_token.values()]
+    assert len(texts_in_memory(theirs)) == 600
+    site.let_pass(2.1)
+    assert texts_in_memory(theirs) == set()
+    assert [visit for visit in visits if visit()] == []
+    names = {int(name, 16) for name in texts_in_memory("'([0-9a-f]{12})'")}
+    assert len(sessions & names) <= 1  # A variable in Gradio's loop names the last to come.
+
+
+def test_a_closed_page_can_be_reopened_for_two_minutes_and_no_longer(site):
+    first = site.visitor()
+    first.give_key("a-key")
+    first.leave()
+    site.let_pass(1.9)
+    second = site.visitor(token=first.token)
+    assert KEY_IN_USE in second.first_screen
+    assert KEY_IN_USE not in site.visitor().first_screen
+    second.leave()
+    site.let_pass(2.1)
+    third = site.visitor(token=first.token)
+    assert KEY_IN_USE not in third.first_screen
+    assert KEYS_LAPSED not in third.first_screen
+
+
+def test_a_silent_page_loses_its_keys_but_not_its_place_and_is_told(site):
+    silent, pinging = site.visitor("tab=learn&lesson=helps"), site.visitor()
+    for visitor in (silent, pinging):
+        visitor.give_key("a-key")
+    site.let_pass(1.5)
+    assert site.ping(pinging) == 204
+    site.let_pass(1.5)
+    assert KEY_IN_USE in pinging.show("classroom")
+    assert [site.ping(silent), site.ping(silent)] == [205, 204]
+    form = silent.show("classroom")
+    assert KEYS_LAPSED in form
+    assert KEY_IN_USE not in form
+    assert "learn-helps" in silent.show("learn")
+
+
+def test_an_idle_visit_ends_although_its_page_is_open(site):
+    idle, active = site.visitor(), site.visitor()
+    site.let_pass(59)
+    active.show("learn")
+    assert site.ping(idle) == 204
+    site.let_pass(1.5)
+    assert [site.ping(idle), site.ping(active)] == [410, 204]
+    assert '"ended": true' in idle.show("learn")
+
+
+def test_a_request_through_a_proxy_is_a_strangers_even_with_the_owners_token(site, monkeypatch):
+    owner = site.visitor()
+    owner.give_key("a-key")
+    assert "Ollama" in owner.first_screen
+    monkeypatch.setattr(site.client, "headers", {**site.client.headers, **RELAYED})
+    stranger = site.visitor(token=owner.token)
+    assert "Ollama" not in stranger.first_screen
+    assert KEY_IN_USE not in stranger.first_screen
+    assert '"ended": true' in owner.show("classroom")
+
+
+def test_a_download_is_not_named_by_the_token_and_ends_with_its_visit(site):
+    visitor = site.visitor()
+    link = re.search(r"visit/[\w-]+/template\.csv", visitor.first_screen)[0]
+    assert visitor.token not in visitor.first_screen
+    assert "question" in site.client.get(link).text
+    assert site.client.get(link, headers=RELAYED).status_code == 410
+    site.let_pass(61)
+    assert site.client.get(link).status_code == 410
+
+
+def test_slow_downloads_hold_up_nobody_else(site, monkeypatch, tmp_path):
+    monkeypatch.delenv("DONTGUESS_SQUAD", raising=False)
+    monkeypatch.setenv("DONTGUESS_CACHE", str(tmp_path))
+    bundled_pack.cache_clear()
+    crowd = 45  # More than any of the usual pools has threads.
+    with ThreadPoolExecutor(crowd) as threads:
+        with socket.create_server(("127.0.0.1", 0)) as mute, ExitStack() as held:
+            mute.settimeout(60)
+            monkeypatch.setattr(squad_file, "URL", f"http://127.0.0.1:{mute.getsockname()[1]}/dev")
+            waiting = [threads.submit(site.newcomer().arrive, "pack=squad") for _ in range(crowd)]
+            for _ in waiting:
+                held.enter_context(mute.accept()[0])
+            assert "Just watch" in site.visitor("").first_screen
+            assert not any(visitor.done() for visitor in waiting)
+        assert all("Just watch" in visitor.result() for visitor in waiting)
+
+
+def test_gradios_own_mounting_is_refused_because_it_would_leave_out_the_guard():
+    app = gr.mount_gradio_app(FastAPI(), build(), "/lab")
+    with pytest.raises(RuntimeError, match=r"components\.mount"), TestClient(app):
+        pass
