@@ -1,6 +1,6 @@
 """The page beside an empty Gradio app, measured in turns in the same run.
 
-Usage: page.py [PART]..., out of start_up, arrivals, leaving, moving_t and live_run (all by default).
+Usage: page.py [PART]..., out of start_up, arrivals, leaving, moving_t and live_run; or all.
 """
 
 import sys

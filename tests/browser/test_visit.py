@@ -52,6 +52,15 @@ def test_a_followed_link_wins_in_what_it_names_and_a_reload_does_not(server, vis
     expect_price(page)
 
 
+def test_a_framed_page_tells_the_hub_its_address(server, visitor):
+    page = visitor("about:blank")
+    page.add_init_script("window.parent = { postMessage: (...sent) => { window.sent = sent } }")
+    page.goto(f"{server.url}/?tab=learn&__theme=dark")
+    play_price(page)
+    address = {"queryString": "?tab=learn&lesson=price&__theme=dark"}
+    assert page.evaluate("sent") == [address, "https://huggingface.co"]
+
+
 def test_work_carries_on_through_a_reload_and_is_asked_for_once(server, visitor):
     with ScriptedServer(in_turn(Say("ANSWER: A", delay=3))) as model:
         page = visitor(f"{server.url}/?tab=classroom")
