@@ -70,6 +70,9 @@ class Wiring:
             if not page:
                 yield encode({self._script: {"ended": True}})
                 return
+            if self._tab.name not in page.addresses and stream != self._show:
+                yield {}  # No page sends an event from a tab that it has not been shown.
+                return
             async with aclosing(stream(page, event, values)) as updates:
                 async for update in updates:
                     yield update | self._news(page)

@@ -67,16 +67,23 @@ def choose(page, name, key=None):
     expect(page.locator("#scoreboard")).not_to_contain_text("recorded")
 
 
-def test_the_host_pays_for_a_listed_model_until_a_budget_that_outlasts_a_reload(page, provider):
+def start_a_new_visit(page, space):
+    page.evaluate("sessionStorage.clear()")
+    page.goto(space.url)
+
+
+def test_the_host_pays_for_a_listed_model_until_a_budget_that_outlasts_a_visit(
+    page, space, provider
+):
     provider.script, before = in_turn("ANSWER: A"), len(provider.requests)
     choose(page, "openai/listed")
     press(page, "Just watch")
     expect(page.get_by_role("button", name="Next pair")).to_be_visible(timeout=300_000)
-    page.reload()
+    start_a_new_visit(page, space)
     choose(page, "openai/listed")
     press(page, "Just watch")
     expect(page.locator("#walk-status")).to_contain_text("your share of this page’s budget")
-    page.reload()
+    start_a_new_visit(page, space)
     # The start of a listed name, which Tab must keep as it was typed.
     page.get_by_label("Model", exact=True).fill("openai/list")
     page.keyboard.press("Tab")

@@ -99,6 +99,7 @@ def test_a_closed_page_can_be_reopened_for_two_minutes_and_no_longer(site):
 
 def test_a_silent_page_loses_its_keys_but_not_its_place_and_is_told(site):
     silent, pinging = site.visitor("tab=learn&lesson=helps"), site.visitor()
+    silent.show("classroom")
     for visitor in (silent, pinging):
         visitor.give_key("a-key")
     site.let_pass(1.5)

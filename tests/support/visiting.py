@@ -44,7 +44,7 @@ class HttpVisitor:
         return next(m for m in messages if m["msg"] == "process_completed")["output"]["data"]
 
     def _taking(self, **props):
-        """The first listener that takes a component with these properties."""
+        """The last listener that takes a component with these properties: the Classroom's."""
         parts = self.config["components"]
         wanted = {part["id"] for part in parts if props.items() <= part["props"].items()}
-        return next(one for one in self.config["dependencies"] if wanted & set(one["inputs"]))
+        return [one for one in self.config["dependencies"] if wanted & set(one["inputs"])][-1]
