@@ -21,6 +21,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from dontguess.settings import MAX_EVENTS_AT_ONCE
 from dontguess.texts import Words
 
 Updates = dict[Any, dict[str, Any]]
@@ -37,6 +38,19 @@ class StatelessBlocks(gr.Blocks):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.space_id = None  # Or Gradio's page fetches fonts and the Space's details from outside.
+
+    def queue(self, *_: Any, **__: Any) -> Any:
+        """Gradio calls this as it starts. A second call would build its whole server again."""
+        self.max_threads = MAX_EVENTS_AT_ONCE
+        return super().queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
+
+    def get_config_file(self) -> Any:
+        """What every page is sent, less the description of an API that is closed."""
+        config = super().get_config_file()
+        for component in config["components"]:
+            for name in ("api_info", "api_info_as_input", "api_info_as_output", "example_inputs"):
+                component.pop(name, None)
+        return config
 
     def keep_no_sessions(self, server: Any) -> None:
         server.state_holder = _OneSession(self)

@@ -31,8 +31,6 @@ class App(StatelessBlocks):
         super().__init__(title="dontguess", analytics_enabled=False, delete_cache=(300, 300))
         self.visits = Visits()
         self._is_guarded = False
-        self.max_threads = MAX_EVENTS_AT_ONCE
-        self.queue(default_concurrency_limit=None, status_update_rate=5, api_open=False)
 
     def launch(self, **given: Any) -> Any:  # type: ignore[override]
         host = given.get("server_name") or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
