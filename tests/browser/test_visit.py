@@ -1,6 +1,7 @@
 """A visitor never loses their place: through a reload, Back, a change of language, or a frame."""
 
 import json
+import re
 import sys
 
 import httpx
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from tests.support.picking import use_model
 from tests.support.scripted import Say, ScriptedServer, in_turn
 from tests.support.serving import Server, chromium_path
+from tests.support.walking import move_t, press
 
 MOUNTED = """
 import os, fastapi, uvicorn
@@ -37,6 +39,49 @@ def play_price(page):
 def expect_price(page):
     expect(page.locator("#learn .learn-rule")).to_contain_text("−9")
     expect(page.locator("#learn").get_by_role("slider")).to_have_value("0.9")
+
+
+def test_every_tab_keeps_its_place_through_a_reload_back_and_another_language(server, visitor):
+    page, text = visitor(server.url), "Una città. " * 180_000
+    press(page, "Just watch")
+    press(page, "Next pair")
+    expect(page.locator("#walk-chat")).to_contain_text("Pair 2 of 30")
+    move_t(page, 0.8)
+    expect(page).to_have_url(re.compile(r"t=0\.8$"))
+    scores = page.locator("#scoreboard td b").all_inner_texts()
+    turn_to(page, "compare")
+    page.locator("#compare").get_by_role("slider").first.fill("0.5")
+    expect(page).to_have_url(re.compile(r"t=0\.5$"))
+    turn_to(page, "probe")
+    with page.expect_response("**/run/predict"):
+        page.locator("#probe-text textarea").fill(text)
+    play_price(page)
+    turn_to(page, "classroom")
+    page.get_by_role("button", name="Open a room").click()
+    secret = page.locator("[name=secret]").input_value()
+
+    def go_back_through_the_tabs(mark):
+        expect(page.locator("[name=secret]")).to_have_value(secret)
+        page.go_back()
+        expect_price(page)
+        page.go_back()
+        expect(page.locator("#probe-text textarea")).to_be_visible()
+        assert page.locator("#probe-text textarea").input_value() == text
+        page.go_back()
+        expect(page.locator("#compare").get_by_role("slider").first).to_have_value("0.5")
+        page.go_back()
+        expect(page.locator("#scoreboard td b")).to_have_text(
+            [s.replace(".", mark) for s in scores]
+        )
+        expect(page.locator("#walk-chat")).to_contain_text(re.compile("(Pair 2 of|Coppia 2 di) 30"))
+
+    page.reload()
+    go_back_through_the_tabs(".")
+    page.evaluate("history.go(4)")
+    expect(page.locator(".dg-room")).to_be_visible()
+    page.get_by_role("link", name="IT", exact=True).click()
+    expect(page.get_by_role("tab", name="Aula")).to_be_visible()
+    go_back_through_the_tabs(",")
 
 
 def test_a_followed_link_wins_in_what_it_names_and_a_reload_does_not(server, visitor):

@@ -65,6 +65,7 @@ def texts_in_memory(pattern):
 def test_nothing_is_left_of_300_visitors_who_came_and_went(site):
     def come_and_go(number):
         visitor = site.visitor("")
+        visitor.show("probe")
         visitor.show("classroom")
         visitor.give_key(f"of-visitor-{number}-key")
         visitor.paste(f"of-visitor-{number}-text")

@@ -20,10 +20,12 @@ class HttpVisitor:
         return json.dumps(self.send(self.on(f"show_{tab}")), ensure_ascii=False)
 
     def give_key(self, key):
-        return self.send(self._taking(type="password"), "openai", key, "")
+        """In the Classroom tab, which must have been shown."""
+        return self.send(self._taking(type="password")[-1], "openai", key, "")
 
     def paste(self, text):
-        return self.send(self._taking(allow_custom_value=True), text)
+        """In Probe, which must have been shown."""
+        return self.send(self._taking(elem_id="probe-text")[0], text)
 
     def leave(self):
         self.client.post("visit/gone", content=self.session)
@@ -44,7 +46,7 @@ class HttpVisitor:
         return next(m for m in messages if m["msg"] == "process_completed")["output"]["data"]
 
     def _taking(self, **props):
-        """The last listener that takes a component with these properties: the Classroom's."""
+        """The listeners that take a component with these properties."""
         parts = self.config["components"]
         wanted = {part["id"] for part in parts if props.items() <= part["props"].items()}
-        return [one for one in self.config["dependencies"] if wanted & set(one["inputs"])][-1]
+        return [one for one in self.config["dependencies"] if wanted & set(one["inputs"])]
