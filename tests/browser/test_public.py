@@ -138,6 +138,7 @@ def test_a_visitors_key_stays_private_and_outside_text_stays_text(page, space, p
     assert VISITORS not in f"{page.content()} {page.url} {stored} {run} {files}"
 
     page.get_by_role("tab", name="Probe").click()
+    page.get_by_role("button", name="Use another model").click()
     expect(page.locator("#probe")).to_contain_text("OpenAI: your key is in use")
     other = visitor(space.url)
     choose(other, "openai/unlisted")

@@ -64,8 +64,7 @@ def texts_in_memory(pattern):
 
 def test_nothing_is_left_of_300_visitors_who_came_and_went(site):
     def come_and_go(number):
-        visitor = site.visitor("")
-        visitor.show("probe")
+        visitor = site.visitor("tab=probe")
         visitor.show("classroom")
         visitor.give_key(f"of-visitor-{number}-key")
         visitor.paste(f"of-visitor-{number}-text")
@@ -73,7 +72,8 @@ def test_nothing_is_left_of_300_visitors_who_came_and_went(site):
         return int(visitor.session, 16)
 
     theirs = r"of-visitor-\d+-(?:key|text)"
-    sessions = {come_and_go(number) for number in range(300)}
+    with ThreadPoolExecutor(10) as threads:
+        sessions = set(threads.map(come_and_go, range(300)))
     visits = [weakref.ref(visit) for visit in site.demo.visits.by_token.values()]
     assert len(texts_in_memory(theirs)) == 600
     site.let_pass(2.1)
