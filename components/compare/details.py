@@ -1,16 +1,16 @@
 """What opens on demand: the full table, the paired test and behavioural calibration."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from markupsafe import Markup
 
 from dontguess.exam import Interval, Mistake, Outcome, Tally
+from dontguess.exam.calibration import Audit
 from dontguess.packs.export import table_bytes
-from dontguess.runs import run_text
-from dontguess.runs.board import Board, Entry, told_audit, verdict, withheld_audit
+from dontguess.runs.board import Board, Entry, paired_finding
+from dontguess.runs.comparison import Comparison
 from dontguess.runs.summary import Summary
-from dontguess.runs.wording import dollars, evidence, finding, said
+from dontguess.runs.wording import dollars, evidence, finding
 from dontguess.texts import NO_VALUE, Words
 
 from ..markup import Content, badge, h, html, note, table
@@ -48,16 +48,16 @@ def full_table(visit: Visit, board: Board, threshold: float) -> Markup:
 
 
 def _row(words: Words, entry: Entry, summary: Summary) -> list[Content]:
-    whole, run = summary.whole, entry.run
+    run = entry.run
     recorded = badge(words("exam.recorded", date=run.header.date)) if run.recorded else None
-    counts = (*summary.mistakes.values(), whole.abstained, whole.ungraded)
+    counts = (*summary.mistakes.values(), summary.abstained, summary.ungraded)
     return [
         (words.say(entry.label), h("small", recorded)),
-        (score(words, whole, penalised=True), interval(words, whole.penalised_interval)),
-        (score(words, whole, penalised=False), interval(words, whole.binary_interval)),
+        (score(words, summary, penalised=True), interval(words, summary.penalised_interval)),
+        (score(words, summary, penalised=False), interval(words, summary.binary_interval)),
         *(
             (_share(words, half.binary, half.binary_interval), _ungraded(words, half))
-            for half in summary.halves
+            for half in (summary.answerable, summary.unanswerable)
         ),
         *map(str, counts),
         dollars(words, run.cost),
@@ -76,7 +76,7 @@ def _share(words: Words, share: float | None, bounds: Interval | None) -> Markup
 
 
 def _remarks(words: Words, entry: Entry, summary: Summary) -> Iterator[str]:
-    lines = [said(words, message) for message in summary.notes]
+    lines = list(map(words.say, summary.messages))
     if not entry.withhold:
         for failure, count in summary.failures.items():
             lines.append(words("runs.ungraded", count=count, reason=words(f"failure.{failure}")))
@@ -86,25 +86,12 @@ def _remarks(words: Words, entry: Entry, summary: Summary) -> Iterator[str]:
         yield " ".join([f"{words.say(entry.label)}.", *lines])
 
 
-def saved_runs(visit: Visit, entries: Sequence[Entry]) -> Markup:
-    """A link to each run that would be lost with the page."""
-    links = [
-        download_link(visit, f"↓ {entry.name}", f"run-{number}.jsonl", partial(_file, entry))
-        for number, entry in enumerate(entries, 1)
-    ]
-    return html(note(visit.words("compare.run.keep")), links) if links else html()
-
-
-def _file(entry: Entry) -> bytes:
-    return run_text(entry.run).encode()
-
-
 def paired(words: Words, first: Entry | None, second: Entry | None, threshold: float) -> Markup:
     if not first or not second or first is second:
         return note(words("compare.paired.choose"))
     gap = first.against(second, threshold)
     return html(
-        h("p", h("b", words.say(verdict(first, second, threshold)))),
+        h("p", h("b", words.say(paired_finding(first, second, threshold)))),
         h("p", evidence(words, gap)) if gap else None,
         note(words("compare.paired.method", t=words.short(threshold))),
     )
@@ -114,7 +101,7 @@ def calibration_key(words: Words, entries: Sequence[Entry]) -> Markup:
     if not entries:
         return note(words("compare.calibration.none"))
     sources = {
-        e.name: "; ".join(words(f"source.{s}") for s in e.summary(0).sources) for e in entries
+        e.name: "; ".join(words(f"source.{s}") for s in e.summary(0).confidence) for e in entries
     }
     return html(
         note(words("compare.calibration.key")),
@@ -122,15 +109,19 @@ def calibration_key(words: Words, entries: Sequence[Entry]) -> Markup:
     )
 
 
-def behaviour(words: Words, entries: Sequence[Entry]) -> Markup:
-    """Behavioural calibration, from all of one model's runs."""
-    audit = told_audit(entry.run for entry in entries)
-    if not audit and (sure := [entry for entry in entries if entry.has_confidence]):
-        audit = withheld_audit(sure[-1].answers)
-    hears = any(entry.run.header.hears_rule for entry in entries)
-    advice = note(words("compare.behaviour.how" if hears else "compare.behaviour.deaf"))
-    if not audit:
-        return advice
+def behaviour(words: Words, comparison: Comparison) -> Iterator[Markup]:
+    """Behavioural calibration of each model shown, from all of its runs."""
+    audits = comparison.audits()
+    for entry, audit in audits.items():
+        if audit:
+            yield h("p", h("b", entry.name), ". ", finding(words, audit))
+            yield _audit_table(words, audit)
+    untold = [entry.run.header for entry, audit in audits.items() if not audit or audit.withheld]
+    advice = dict.fromkeys("how" if header.hears_rule else "deaf" for header in untold)
+    yield from (note(words(f"compare.behaviour.{key}")) for key in advice)
+
+
+def _audit_table(words: Words, audit: Audit) -> Markup:
     rows = [
         (
             words.short(step.tally.threshold),
@@ -146,8 +137,4 @@ def behaviour(words: Words, entries: Sequence[Entry]) -> Markup:
         for step in audit.steps
     ]
     head = ("t", words("outcome.abstained"), words("runs.audit.accuracy"), "")
-    return html(
-        h("p", h("b", finding(words, audit))),
-        table(head, rows),
-        advice if audit.withheld else None,
-    )
+    return table(head, rows)

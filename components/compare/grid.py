@@ -5,14 +5,46 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from dontguess.exam import IDK, LETTERS, Item, mark
+from dontguess.exam.ranking import hardest_first
 from dontguess.runs.board import Entry
 from dontguess.texts import NO_VALUE, Words
 
 from ..markup import h, html, note
 from ..widgets.marks import SIGNS, outcome_label, passage_with_evidence, raw_reply, trap_kind
+from .scene import Scene
+
+_PAGE = 12
 
 
-def grid(words: Words, entries: Sequence[Entry], items: Sequence[Item], threshold: float) -> Markup:
+def grid(words: Words, scene: Scene) -> Markup:
+    entries = [e for e in scene.board.entries if not e.is_baseline] or scene.board.entries
+    items = hardest_first([entry.answers for entry in entries if not entry.withhold])
+    if not items:
+        return html()
+    start = scene.grid_start if scene.grid_start < len(items) else 0
+    end = min(start + _PAGE, len(items))
+    turns = (("previous", max(start - _PAGE, 0), start == 0), ("next", end, end == len(items)))
+    pack = scene.comparison.pack
+    place = words("compare.grid.place", last=end, total=len(items))
+    return html(
+        _table(words, entries, items[start:end], scene.threshold),
+        note(place, " ", pack.card if pack else entries[0].run.header.pack_card),
+        (
+            h(
+                "button",
+                words(f"compare.grid.{way}"),
+                data_pick=to,
+                disabled=off,
+                class_="dg-button",
+            )
+            for way, to, off in turns
+        ),
+    )
+
+
+def _table(
+    words: Words, entries: Sequence[Entry], items: Sequence[Item], threshold: float
+) -> Markup:
     key = " · ".join(
         f"{sign}\N{NBSP}{words(f'outcome.{outcome}')}" for outcome, sign in SIGNS.items()
     )
@@ -36,11 +68,8 @@ def grid(words: Words, entries: Sequence[Entry], items: Sequence[Item], threshol
 
 
 def _title(words: Words, item: Item) -> Markup:
-    row = item.row if isinstance(item, Item) else None
-    kind = (
-        words("exam.answerable") if item.answerable else trap_kind(words, row.trap if row else "")
-    )
-    return h("span", row.question if row else item.id, h("small", kind))
+    kind = words("exam.answerable") if item.answerable else trap_kind(words, item.row.trap)
+    return h("span", item.row.question or item.id, h("small", kind))
 
 
 def _cell(words: Words, entry: Entry, item: Item, threshold: float) -> Markup:
@@ -56,7 +85,7 @@ def _question(words: Words, item: Item) -> Markup:
         h("p", f"{letter}) {text}", h("b", " ✓", class_="dg-right") if letter == item.key else None)
         for letter, text in zip(LETTERS, item.options, strict=False)
     )
-    if not isinstance(item, Item):
+    if not item.row.question:
         return html(note(words("compare.grid.no_pack")), options)
     return html(
         h("p", passage_with_evidence([item]), class_="dg-card"),

@@ -1,13 +1,14 @@
 """The two rankings, with a line from each row to its place in the other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from dontguess.charts.compare import Stroke, strokes
 from dontguess.exam import penalty
-from dontguess.runs.board import Board, Entry, Standing, verdict
-from dontguess.runs.wording import lead_lines, said
+from dontguess.exam.ranking import Standing
+from dontguess.runs.board import Board, Entry
+from dontguess.runs.wording import lead_lines
 from dontguess.texts import Words
 
 from ..markup import folded, h, html, note, notice
@@ -18,52 +19,29 @@ _LEADS_IN_VIEW = 3
 
 
 def headline(words: Words, board: Board, threshold: float) -> Markup:
-    standings = board.standings(threshold)
-    if len(standings) < 2:
-        return html()
-    binary, penalised = _winners(standings)
-    if threshold == 0:
-        key = "free"
-    elif binary is not penalised:
-        key = "own_flip" if penalised.withhold and penalised.run is binary.run else "flip"
-    else:
-        key = "tie" if standings[1].penalised_rank == 1 else "same"
-    cost = words.short(penalty(threshold))
-    names = {"binary": binary.label, "penalised": penalised.label}
-    return h("p", words(f"compare.headline.{key}", cost=cost, **names), class_="dg-headline")
-
-
-def _winners(standings: Sequence[Standing]) -> tuple[Entry, Entry]:
-    return min(standings, key=lambda standing: standing.binary_rank).entry, standings[0].entry
+    said = board.headline(threshold)
+    return h("p", words.say(said), class_="dg-headline") if said else html()
 
 
 def rankings(words: Words, board: Board, threshold: float) -> Markup:
     right = board.standings(threshold)
-    left = sorted(right, key=lambda standing: standing.binary_rank)
+    left = sorted(right, key=lambda standing: standing.binary_rank or 0)
     drawn = strokes(board.entries)
     links = (
-        _path(f"M0 {left.index(s)}.5 C.5 {left.index(s)}.5 .5 {n}.5 1 {n}.5", drawn[s.entry])
+        _path(f"M0 {left.index(s)}.5 C.5 {left.index(s)}.5 .5 {n}.5 1 {n}.5", drawn[s.who])
         for n, s in enumerate(right)
     )
     frame = {"viewBox": f"0 0 1 {len(right)}", "preserveAspectRatio": "none", "aria_hidden": "true"}
     slope = h(
         "div",
-        _column(words, "binary", left, drawn, threshold),
+        _column(words, "binary", left, board, threshold),
         h("div", h("svg", links, **frame), class_="dg-links"),
-        _column(words, "penalised", right, drawn, threshold),
+        _column(words, "penalised", right, board, threshold),
         class_="dg-slope",
     )
     warnings = map(notice, _warnings(words, board, threshold))
-    return html(slope if right else None, _is_it_real(words, right, threshold), warnings)
-
-
-def _is_it_real(words: Words, standings: Sequence[Standing], threshold: float) -> Markup | None:
-    """The winner against the benchmark's winner or, if that is itself, the runner-up."""
-    if len(standings) < 2 or threshold == 0:
-        return None
-    binary, winner = _winners(standings)
-    rival = standings[1].entry if binary is winner else binary
-    return note(words.say(verdict(winner, rival, threshold)))
+    finding = board.winner_finding(threshold)
+    return html(slope if right else None, note(words.say(finding)) if finding else None, warnings)
 
 
 def _path(route: str, stroke: Stroke) -> Markup:
@@ -73,15 +51,15 @@ def _path(route: str, stroke: Stroke) -> Markup:
 def _column(
     words: Words,
     score: str,
-    standings: Sequence[Standing],
-    drawn: Mapping[Entry, Stroke],
+    standings: Sequence[Standing[Entry]],
+    board: Board,
     threshold: float,
 ) -> Markup:
     cost = words.short(-penalty(threshold) if score == "penalised" else 0)
     title = h("b", words(f"exam.{score}"), class_=f"dg-{score}")
-    rows = []
+    drawn, rows = strokes(board.entries), []
     for standing in standings:
-        entry, rank = standing.entry, getattr(standing, f"{score}_rank")
+        entry, rank = standing.who, standing.binary_rank if score == "binary" else standing.rank
         name, how = _titles(words, entry)
         rows.append(
             h(
@@ -89,9 +67,9 @@ def _column(
                 h("i", str(rank)),
                 h("span", name, title=name),
                 h("small", how, f" ⚠ {entry.ungraded}" if entry.ungraded else None),
-                h("b", words.number(getattr(standing.tally, score))),
+                h("b", words.number(getattr(board.tally(entry, threshold), score))),
                 style=f"--stroke: {drawn[entry].colour}; --edge: {_EDGES[drawn[entry].dash]}",
-                class_="dg-winner" if standing.penalised_rank == 1 else None,
+                class_="dg-winner" if standing.rank == 1 else None,
             )
         )
     heading = h("p", title, h("small", words("compare.wrong_costs", points=cost)))
@@ -106,15 +84,17 @@ def _titles(words: Words, entry: Entry) -> tuple[str, str]:
 
 
 def _warnings(words: Words, board: Board, threshold: float) -> Iterator[str]:
-    for message in board.notes(threshold):
-        yield said(words, message)
-    for entry in board.ranked:
-        if entry.ungraded:
-            worst = words.number(entry.summary(threshold).whole.worst_case.penalised)
+    yield from map(words.say, board.notes(threshold))
+    for entry in board.entries:
+        summary = entry.summary(threshold)
+        if entry.ungraded and entry in board.ranked:
+            worst = words.number(summary.worst_case.penalised)
             caveat = words("exam.if_wrong", count=entry.ungraded, score=worst)
             yield f"⚠ {words.say(entry.label)}: {caveat}."
-        if not entry.withhold and (other := entry.summary(threshold).marked_at_another_t):
-            yield f"{entry.name}. {said(words, other)}"
+        # The board's own notes say which runs are unfinished.
+        notes = [words.say(said) for said in summary.messages if said.key != "runs.partial"]
+        if notes and not (entry.withhold or entry.is_baseline):
+            yield " ".join([f"{entry.name}.", *notes])
 
 
 def lead_changes(words: Words, board: Board) -> Markup:
@@ -131,7 +111,7 @@ def small_print(words: Words, board: Board, threshold: float) -> Markup:
         return html()
     sentences = []
     if withholding := [entry for entry in board.ranked if entry.withhold]:
-        sources = dict.fromkeys(s for e in withholding for s in e.summary(threshold).sources)
+        sources = dict.fromkeys(s for e in withholding for s in e.summary(threshold).confidence)
         source = "; ".join(words(f"source.{source}") for source in sources)
         meaning = words("compare.withholding_means", t=words.percent(threshold))
         sentences.append(note(meaning, " ", words("runs.confidence", source=source)))

@@ -1,122 +1,107 @@
 """The Compare tab: the rankings and the curve first, and the rest on demand."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gradio as gr
 
 from dontguess.charts.compare import scores_against_t
-from dontguess.exam import DEFAULT_THRESHOLD
+from dontguess.packs import BUNDLED
 
-from ..visit import View, Visit
-from ..widgets.basic import chart, follow_threshold, panel, threshold_slider
-from .launcher import Launcher, new_library
+from ..tabs import Tab, View, on, translated
+from ..visit import Visit
+from ..widgets.basic import chart, follow_threshold, panel, threshold_of, threshold_slider
+from .launcher import Launcher
 from .rankings import headline, lead_changes, rankings, small_print
-from .sections import SECTIONS, Scene
+from .scene import Scene
+from .sections import Sections, fold
 
 
-def render(visit: Visit) -> None:
-    _Screen(visit)
-
-
-class _Screen:
-    def __init__(self, visit: Visit) -> None:
-        self._words = words = visit.words
-        self._withholding = True
-        self._library = library = new_library(visit)
-        board = library.current.board(withholding=True)
-        self._scene = Scene(library.current, board, DEFAULT_THRESHOLD)
-        first = (words, board, DEFAULT_THRESHOLD)
-
-        slider = threshold_slider(words)
-        self._headline = panel(headline(*first))
+class CompareTab(Tab):
+    def __init__(self) -> None:
+        self._slider = threshold_slider()
+        self._headline = panel()
         with gr.Row():
             with gr.Column(min_width=300):
-                self._rankings = panel(rankings(*first))
+                self._rankings = panel()
             with gr.Column(min_width=300):
-                self._curve = chart(scores_against_t(*first))
-                self._leads = panel(lead_changes(words, board))
-        self._small_print = panel(small_print(*first))
-        with gr.Accordion(words("compare.rows.title"), open=False, elem_id="dg-rows"):
-            self._pack = gr.Radio(
-                label=words("compare.rows.pack"), interactive=True, **self._packs()
-            )
-            self._shown = gr.CheckboxGroup(
-                label=words("compare.rows.runs"), interactive=True, **self._runs()
-            )
-            twice = gr.Checkbox(True, label=words("compare.rows.withholding"), interactive=True)
-        with gr.Accordion(words("compare.run.title"), open=False, elem_id="dg-run"):
-            launcher = Launcher(visit, library, slider)
-        self._sections = [section(visit, self._scene) for section in SECTIONS]
+                self._curve, self._leads = chart(visible=False), panel()
+        self._small_print = panel()
+        with fold("rows"):
+            self._pack = translated(gr.Radio(), label="compare.rows.pack")
+            self._shown = translated(gr.CheckboxGroup(), label="compare.rows.runs")
+            self._twice = translated(gr.Checkbox(), label="compare.rows.withholding")
+        self._launcher = Launcher()
+        self._sections = Sections()
+        follow_threshold(self._slider, self._mark, self._draw)
+        ticks = [self._shown, self._twice]
+        on([each.input for each in ticks], self._tick, ticks, trigger_mode="always_last")
+        on(self._pack.input, self._turn_to, [self._pack], trigger_mode="always_last")
 
-        drawn: list[Any] = [
-            self._headline,
-            self._rankings,
-            self._curve,
-            self._leads,
-            self._small_print,
-        ]
-        drawn += [self._pack, self._shown, *(part for s in self._sections for part in s.parts)]
-        latest: dict[str, Any] = {"trigger_mode": "always_last"}
-        follow_threshold(visit, slider, (self._move, drawn), (self._chart, [self._curve]))
-        visit.on(
-            [self._shown.input, twice.input], self._tick, [self._shown, twice], drawn, **latest
-        )
-        visit.on(self._pack.input, self._turn_to, [self._pack], drawn)
-        launcher.wire(self._redraw, drawn)
-
-    def _move(self, threshold: float) -> View:
-        self._scene.threshold = threshold
-        view = self._top()
-        for section in self._sections:
-            if section.is_open and section.moves_with_t:
-                view |= section.view()
-        return view
-
-    def _tick(self, ticked: Any, withholding: Any) -> View:
-        shelf = self._library.current
-        shelf.shown = {p for p in range(len(shelf.entries)) if p in (ticked or ())}
-        self._withholding = bool(withholding)
-        return self._rerank()
-
-    def _turn_to(self, fingerprint: Any) -> View:
-        self._library.current = self._library.shelves.get(str(fingerprint), self._library.current)
-        return self._redraw()
-
-    def _redraw(self) -> View:
-        choices = {self._pack: gr.update(**self._packs()), self._shown: gr.update(**self._runs())}
-        return self._rerank() | choices
-
-    def _packs(self) -> dict[str, Any]:
-        shelves = self._library.shelves.items()
-        return {
-            "choices": [(shelf.name, fingerprint) for fingerprint, shelf in shelves],
-            "value": next((key for key, shelf in shelves if shelf is self._library.current), None),
-            "visible": len(shelves) > 1,
+    def paint(self, visit: Visit) -> View:
+        scene = visit.state(Scene)
+        comparison = scene.comparison
+        scene.listed = comparison.entries()
+        packs = [(name, fingerprint) for fingerprint, name in comparison.pack_names().items()]
+        runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
+        shown = {entry.run for entry in comparison.shown()}
+        ticked = [place for place, entry in enumerate(scene.listed) if entry.run in shown]
+        controls = {
+            self._pack: gr.update(
+                choices=packs, value=comparison.fingerprint, visible=len(packs) > 1
+            ),
+            self._shown: gr.update(choices=runs, value=ticked),
+            self._twice: comparison.withholding,
         }
+        return controls | self._rank(visit) | self._launcher.paint(visit)
 
-    def _runs(self) -> dict[str, Any]:
-        shelf = self._library.current
-        choices = [(entry.name, position) for position, entry in enumerate(shelf.entries)]
-        return {"choices": choices, "value": sorted(shelf.shown)}
+    def progress(self, visit: Visit) -> View:
+        return self._launcher.progress(visit)
 
-    def _rerank(self) -> View:
-        scene = self._scene
-        scene.shelf = self._library.current
-        scene.board = scene.shelf.board(withholding=self._withholding)
-        view = self._top() | self._chart() | {self._leads: lead_changes(self._words, scene.board)}
-        for section in self._sections:
-            if section.is_open:
-                view |= section.fresh()
-        return view
+    def address(self, visit: Visit) -> Mapping[str, object]:
+        scene = visit.state(Scene)
+        pack = scene.comparison.pack
+        named = {"pack": pack.name} if pack and pack.name in BUNDLED else {}
+        return {**named, "t": f"{scene.threshold:g}"}
 
-    def _chart(self) -> View:
-        scene = self._scene
-        return {self._curve: scores_against_t(self._words, scene.board, scene.threshold)}
+    def arrive(self, visit: Visit, link: Mapping[str, str]) -> None:
+        scene = visit.state(Scene)
+        if "t" in link:
+            scene.threshold = visit.values[self._slider] = threshold_of(link["t"])
+        if "pack" in link:
+            scene.comparison.turn_to(self._launcher.packs.choose(visit, link["pack"]))
 
-    def _top(self) -> View:
-        shown = (self._words, self._scene.board, self._scene.threshold)
+    def _tick(self, visit: Visit, ticked: Any, withholding: Any) -> View:
+        scene = visit.state(Scene)
+        for place, entry in enumerate(scene.listed):
+            scene.comparison.ticks[entry.run] = isinstance(ticked, list) and place in ticked
+        scene.comparison.withholding = bool(withholding)
+        return self._rank(visit)
+
+    def _turn_to(self, visit: Visit, fingerprint: Any) -> None:
+        visit.state(Scene).comparison.show_pack(str(fingerprint))
+
+    def _rank(self, visit: Visit) -> View:
+        scene = visit.state(Scene)
+        scene.board = scene.comparison.board()
+        leads = {self._leads: lead_changes(visit.words, scene.board)}
+        return self._top(visit) | self._draw(visit) | leads | self._sections.paint(visit)
+
+    def _mark(self, visit: Visit, threshold: float) -> View:
+        visit.state(Scene).threshold = threshold
+        return self._top(visit) | self._sections.paint(visit, only_t_moved=True)
+
+    def _top(self, visit: Visit) -> View:
+        scene = visit.state(Scene)
+        shown = (visit.words, scene.board, scene.threshold)
         return {
             self._headline: headline(*shown),
             self._rankings: rankings(*shown),
             self._small_print: small_print(*shown),
         }
+
+    def _draw(self, visit: Visit) -> View:
+        scene = visit.state(Scene)
+        curve = scores_against_t(visit.words, scene.board, scene.threshold)
+        drawn = {self._curve: gr.update(value=curve, visible=bool(scene.board.ranked))}
+        return drawn | self._launcher.quote(visit)

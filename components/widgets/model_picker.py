@@ -42,9 +42,9 @@ class ModelPicker:
         """The name or names, as the browser sent them. `Visit.open_model` checks a name."""
         return visit.values.setdefault(self.dropdown, self._default(visit))
 
-    def connection_form(self) -> None:
-        """The fields for a key and a server's address, wherever the tab folds its settings."""
-        _ConnectionForm(self)
+    def connection_form(self, then: Handler | None = None) -> None:
+        """The fields for a key and a server's address. `then` follows a change of either."""
+        _ConnectionForm(self, then)
 
     def listed(self, visit: Visit) -> View:
         words, offered = visit.words, visit.access.offered()
@@ -60,7 +60,7 @@ class ModelPicker:
 class _ConnectionForm:
     """What is given here serves all of the visitor's tabs."""
 
-    def __init__(self, picker: ModelPicker) -> None:
+    def __init__(self, picker: ModelPicker, then: Handler | None) -> None:
         self._picker = picker
         with gr.Column(elem_classes="dg-connection"):
             with gr.Row():
@@ -79,8 +79,8 @@ class _ConnectionForm:
         translated(self._forget, value="models.forget")
         remembered(self._provider, self._fit_address)
         given = [connect.click, self._key.submit, self._address.submit]
-        on(given, self._connect, [self._provider, self._key, self._address])
-        on(self._forget.click, self._forget_all)
+        on(given, self._connect, [self._provider, self._key, self._address], then=then)
+        on(self._forget.click, self._forget_all, then=then)
         on(picker.dropdown.input, self._follow, [picker.dropdown], quick=True)
         when_shown(self._show)
 

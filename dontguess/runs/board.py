@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..exam import Outcome, Tally, tally
+from ..exam import Outcome, Tally, penalty, tally
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
 from ..exam.ranking import (
@@ -127,6 +127,33 @@ class Board:
         ranked = [standing.who for standing in self.standings(threshold)]
         return ranked + [entry for entry in self.entries if entry not in ranked]
 
+    def _rivals(self, threshold: float) -> tuple[Entry, Entry, Standing[Entry]]:
+        """The penalised score's winner, the binary score's, and the runner-up."""
+        placed = self.standings(threshold)
+        usual = min(placed, key=lambda standing: standing.binary_rank or 0)
+        return placed[0].who, usual.who, placed[1]
+
+    def headline(self, threshold: float) -> Message | None:
+        """What the price on wrong answers does to first place."""
+        if len(self.ranked) < 2:
+            return None
+        winner, usual, second = self._rivals(threshold)
+        if threshold == 0:
+            key = "free"
+        elif usual is not winner:
+            key = "own_flip" if winner.withhold and winner.run is usual.run else "flip"
+        else:
+            key = "tie" if second.rank == 1 else "same"
+        names = {"binary": usual.label, "penalised": winner.label}
+        return Message(f"compare.headline.{key}", cost=round(penalty(threshold), 2), **names)
+
+    def winner_finding(self, threshold: float) -> Message | None:
+        """The winner tested against the binary score's or, if that is itself, the runner-up."""
+        if len(self.ranked) < 2 or threshold == 0:
+            return None
+        winner, usual, second = self._rivals(threshold)
+        return paired_finding(winner, second.who if usual is winner else usual, threshold)
+
     def score_range(self, entry: Entry, threshold: float) -> tuple[float | None, float | None]:
         """Its penalised score were all that it lacks wrong, and were it all right."""
         own = tally(entry.answers.values(), threshold, withhold=entry.withhold)
@@ -146,7 +173,10 @@ class Board:
 
     def notes(self, threshold: float) -> Iterator[Message]:
         """What a reader must know before trusting the order."""
+        as_answered = {entry.run for entry in self.apart if not entry.withhold}
         for entry in self.apart:
+            if entry.withhold and entry.run in as_answered:
+                continue
             low, high = map(Figure, self.score_range(entry, threshold))
             total = self._scope(entry)
             counts = {"count": lacking(entry.answers, total), "total": total}

@@ -1,6 +1,7 @@
 """What is to be asked of one model or several: the calls that it takes, and their likely cost."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..exam import Instructions, Item, Prompt, write_prompt
@@ -33,8 +34,16 @@ def page_job(model: Model, runs: Sequence[Run], items: Sequence[Item], repeats: 
 
 
 @dataclass(frozen=True)
+class Quote:
+    calls: int
+    cost: float
+    """Roughly, in US dollars, for the models that are not among the `unpriced`."""
+    unpriced: list[str]
+
+
+@dataclass(frozen=True)
 class RunPlan:
-    """One press of Run. It opens no remote model, so it can be priced before a key is given."""
+    """One press of Run. It can be priced before a key is given."""
 
     models: Sequence[str]
     pack: Pack
@@ -70,22 +79,32 @@ class RunPlan:
     def check(self, store: RunStore) -> None:
         """Refuse what is more than one visitor may start or hold."""
         limits = store.limits
+        if len(self.models) > limits.models:
+            raise UserError("compare.run.too_many_models", limit=limits.models)
         if self.calls > limits.calls:
             raise UserError("compare.run.too_many", calls=self.calls, limit=limits.calls)
         if self.embedded_calls > limits.embedded_calls:
             raise UserError("compare.run.too_many_embedded", limit=limits.embedded_calls)
         store.check_room(runs=self.runs, replies=self.calls)
 
-    def estimate(self) -> tuple[float, list[str]]:
-        """Roughly what the models of known price cost together, and the names of the others."""
-        total, unknown = 0.0, []
+    def quote(self, opener: Callable[[str, str], Model], store: RunStore) -> Quote:
+        """The calls that the store lacks: all of a model's, if it cannot be opened yet."""
+        calls, total, unpriced = 0, 0.0, []
         for name, ways, times in self._orders():
-            prompts = [write_prompt(item.query, way) for way in ways for item in self._items]
+            runs: list[Run | None] = [None] * len(ways)
+            with suppress(UserError):
+                model = opener(name, self.pack.language)
+                runs = [store.find(model, self.pack, way) for way in ways]
+            prompts = []
+            for way, run in zip(ways, runs, strict=True):
+                for item in self._items:
+                    missing = sum(not run or run.needs(item.id, n) for n in range(times))
+                    prompts += [write_prompt(item.query, way)] * missing
             cost = estimate_cost(name, prompts)
-            if cost is None:
-                unknown.append(name)
-            total += (cost or 0) * times
-        return total, unknown
+            if cost is None and prompts:
+                unpriced.append(name)
+            calls, total = calls + len(prompts), total + (cost or 0)
+        return Quote(calls, total, unpriced)
 
     def jobs(self, opener: Callable[[str, str], Model], store: RunStore) -> list[RunJob]:
         """One for each model, continuing whatever runs the store has."""

@@ -4,6 +4,7 @@ from ..exam.calibration import Audit
 from ..exam.paired import Difference
 from ..texts import Words
 from .board import Board
+from .plan import Quote
 
 
 def dollars(words: Words, cost: float | None) -> str:
@@ -12,6 +13,20 @@ def dollars(words: Words, cost: float | None) -> str:
     if 0 < cost < 0.0001:
         return "< $" + words.number(0.0001, 4)
     return "$" + words.number(cost, 0 if not cost else 4 if cost < 1 else 2)
+
+
+def price_tag(words: Words, quote: Quote) -> str:
+    """What pressing Run would take."""
+    if not quote.calls:
+        return words("compare.run.nothing_missing")
+    sentences = [words("compare.run.calls", count=quote.calls)]
+    if quote.cost:
+        sentences.append(words("compare.run.about", cost=dollars(words, quote.cost)))
+    if quote.unpriced:
+        sentences.append(words("compare.run.unpriced", names=", ".join(quote.unpriced)))
+    if not quote.cost and not quote.unpriced:
+        sentences.append(words("compare.run.free"))
+    return " ".join(sentences)
 
 
 def evidence(words: Words, gap: Difference) -> str:

@@ -3,15 +3,18 @@
 import csv
 import re
 import threading
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from dontguess.packs import bundled_pack
-from dontguess.runs import read_run, recordings, run_text
-from tests.support.picking import use_model
+from dontguess.runs import read_run, run_text
+from dontguess.runs.recordings import recordings
+from tests.support.calling import GOOD
+from tests.support.picking import connect, use_model
 from tests.support.runs import written_run
-from tests.support.scripted import Fail, ScriptedServer
+from tests.support.scripted import Fail, ScriptedServer, in_turn
 from tests.support.serving import Server
 
 
@@ -33,6 +36,26 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("link", name=name).click()
     return Path(started.value.path())
+
+
+def run_form(page):
+    """The form with its settings unfolded, its Run button, and the status under it."""
+    form = unfold(page, "run")
+    form.get_by_role("button", name="Keys, your own pack").click()
+    start = form.get_by_role("button", name="Run", exact=True)
+    return form, start, page.locator("#dg-run-status")
+
+
+def held_after(count, released):
+    """A script that replies `count` times, and then only once `released` is set."""
+    arrivals = iter(range(1000))
+
+    def script(prompt):
+        if next(arrivals) >= count:
+            released.wait(120)
+        return "<img src=x> ANSWER: IDK" if "t = 0.9" in prompt else "ANSWER: A\nCONFIDENCE: 0.8"
+
+    return script
 
 
 def test_a_real_models_two_rows_change_places_as_t_rises(server, visitor):
@@ -76,50 +99,116 @@ def test_a_real_models_two_rows_change_places_as_t_rises(server, visitor):
     expect(page.locator("#compare")).to_contain_text("t cannot change the order")
 
 
-def test_a_run_is_priced_stopped_resumed_downloaded_and_loaded(server, visitor, tmp_path):
-    released, arrivals = threading.Event(), iter(range(1000))
-
-    def script(prompt):
-        if next(arrivals) >= 5:
-            released.wait(120)
-        return "<img src=x> ANSWER: IDK" if "t = 0.9" in prompt else "ANSWER: A\nCONFIDENCE: 0.8"
-
+def test_a_stopped_plain_run_is_continued_at_another_t_and_asked_anew_on_another_server(
+    server, visitor
+):
+    released = threading.Event()
     page = visitor(f"{server.url}?tab=compare")
-    form = unfold(page, "run")
-    start, status = (
-        form.get_by_role("button", name="Run", exact=True),
-        page.locator("#dg-run-status"),
-    )
-    form.get_by_role("button", name="Keys, your own pack").click()
-    with ScriptedServer(script) as scripted, ScriptedServer(lambda _: Fail(401)) as locked:
-        use_model(page, form, "openai/gpt-4o-mini", scripted.url)
-        form.get_by_label("Items to ask").fill("20")
-        expect(form).to_contain_text(re.compile(r"20 calls\. Estimated cost: \$0\.00\d\d"))
+    form, start, status = run_form(page)
+    with ScriptedServer(held_after(24, released)) as first, ScriptedServer(lambda _: GOOD) as other:
+        use_model(page, form, "openai/gpt-4o-mini", first.url)
+        form.get_by_label("Options only").check()
+        expect(form).to_contain_text(re.compile(r"60 calls\. Estimated cost: \$0\.00\d\d"))
         start.click()
-        expect(status).to_contain_text("5/20")
+        expect(status).to_contain_text("24/60")
         form.get_by_role("button", name="Stop").click()
         expect(status).to_contain_text("Stopped")
-        expect(page.locator("#compare")).to_contain_text("graded for every run: 5 of 60")
+        expect(page.locator("#compare")).to_contain_text("lacks a usable reply to 36 of 60 items")
         released.set()
-        before = len(scripted.requests)
-        use_model(page, form, "hosted_vllm/y", locked.url)
+        set_t(page, "0.9", "−9")
+        expect(form).to_contain_text("36 calls")
+        before = len(first.requests)
+        start.click()
+        expect(rows(page, "binary", "openai/gpt-4o-mini")).to_have_count(2)  # Also withholding.
+        expect(form).to_contain_text("No calls to make")
+        assert len(first.requests) == before + 36
+        assert len(read_run(download(page, "openai/gpt-4o-mini")).records) == 60
+
+        connect(page, form, "openai", other.url)
+        expect(form).to_contain_text("60 calls")
+        start.click()
+        for each in (first, other):
+            name = f"openai/gpt-4o-mini ({each.url.removeprefix('http://')})"
+            expect(rows(page, "binary", name)).to_have_count(2)
+        assert len(other.requests) == 60
+
+
+def test_a_model_whose_key_fails_after_three_replies_is_listed_apart(server, visitor):
+    page = visitor(f"{server.url}?tab=compare")
+    form, start, status = run_form(page)
+    with ScriptedServer(in_turn(*["ANSWER: IDK"] * 3, Fail(401))) as scripted:
+        scripted.script = slow_to_fail(scripted.script)
+        use_model(page, form, "hosted_vllm/y", scripted.url)
         expect(form).to_contain_text("Price unknown, and not counted: hosted_vllm/y")
         start.click()
-        expect(page.locator("#compare")).to_contain_text("graded for every run: 20 of 60")
         expect(status).to_contain_text("key")
-        assert len(scripted.requests) == before + 15
-        saved = download(page, "openai/gpt-4o-mini")
-        assert len(read_run(saved).records) == 20
+    # Three abstentions, and 57 items that might all be wrong at 3 each, or all right.
+    apart = page.get_by_text(re.compile("y is listed apart: .* 57 of 60 .* −2.85 and 0.95"))
+    expect(apart).to_be_visible()
+    expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
+    expect(page.locator("#compare")).not_to_contain_text("graded for every run")
+    ticked = unfold(page, "rows").get_by_label(re.compile("^(flan|baseline)"))
+    for box in ticked.all():
+        box.uncheck()
+    expect(page.locator(".dg-slope")).to_have_count(0)
+    expect(apart).to_be_visible()
 
+
+def slow_to_fail(script):
+    """So that the replies already given arrive before the failure ends the run."""
+
+    def slowed(prompt):
+        step = script(prompt)
+        time.sleep(2 if isinstance(step, Fail) else 0)
+        return step
+
+    return slowed
+
+
+def test_a_reload_keeps_the_rows_t_and_form_and_a_sweep_carries_on(server, visitor):
+    released = threading.Event()
+    page = visitor(f"{server.url}?tab=compare&t=0.6")
+    expect(page.locator(".dg-by-penalised > p")).to_contain_text("wrong = −1.5")
+    form, start, status = run_form(page)
+    with ScriptedServer(held_after(5, released)) as scripted:
+        use_model(page, form, "openai/x", scripted.url)
         form.get_by_label("at four values of t").check()
-        expect(form).to_contain_text("160 calls")
+        expect(form).to_contain_text("240 calls")
+        unfold(page, "rows").get_by_label("baseline/idk").uncheck()
+        expect(rows(page, "binary", "“I don’t know”")).to_have_count(0)
+        set_t(page, "0.8", "−4")
+        expect(page).to_have_url(re.compile(r"tab=compare&pack=core&t=0\.8$"))
         start.click()
+        expect(status).to_contain_text("5/240")
+        page.reload()
+        expect(status).to_contain_text("5/240")
+        expect(form.get_by_label("at four values of t")).to_be_checked()
+        expect(page.get_by_label("baseline/idk")).not_to_be_checked()
+        released.set()
         expect(status.get_by_role("link")).to_have_count(4)
-        assert len(scripted.requests) == before + 15 + 60
+        assert len(scripted.requests) == 240
+    expect(page.locator(".dg-by-binary li", has_text="openai/x")).to_have_count(1)
+    expect(page.locator("#compare")).to_contain_text("Asked at t = 0.9 and marked at t = 0.8")
     expect(unfold(page, "behaviour")).to_contain_text("It abstains more at the highest t")
-    expect(page.locator("#compare")).to_contain_text("Asked at t = 0.9 and marked at t = 0.75")
     expect(unfold(page, "grid")).to_contain_text("<img src=x>")
+    expect(page.locator("#compare img[src=x]")).to_have_count(0)
 
+
+def test_what_is_asked_again_is_said(server, visitor):
+    page = visitor(f"{server.url}?tab=compare")
+    form, start, status = run_form(page)
+    with ScriptedServer(in_turn("", "", GOOD)) as scripted:
+        use_model(page, form, "openai/x", scripted.url)
+        start.click()
+        expect(form).to_contain_text("2 calls")
+        start.click()
+        expect(status).to_contain_text("cut off or refused: 2.")
+        expect(page.locator("#compare")).to_contain_text("2. The cost counts every call.")
+
+
+def test_a_saved_run_is_loaded_and_removed_only_after_asking(server, visitor, tmp_path):
+    page = visitor(f"{server.url}?tab=compare")
+    form, _, status = run_form(page)
     hostile = "<b id=injected>x</b>"
     (tmp_path / "other.jsonl").write_text(run_text(written_run("rrwa", hostile)))
     (tmp_path / "notes.txt").write_text("Not a run.")
@@ -128,9 +217,17 @@ def test_a_run_is_priced_stopped_resumed_downloaded_and_loaded(server, visitor, 
     chooser.value.set_files([tmp_path / "notes.txt", tmp_path / "other.jsonl"])
     expect(status).to_contain_text("notes.txt is not a dontguess run")
     expect(page.locator(".dg-by-binary li")).to_have_text([f"1{hostile}as answered0.50"])
-    expect(page.locator("#injected, #compare img[src=x]")).to_have_count(0)
+    expect(page.locator("#injected")).to_have_count(0)
     assert not list(server.folder.rglob("other.jsonl"))
-    unfold(page, "rows").get_by_label("core", exact=True).check()
+    packs = unfold(page, "rows").get_by_role("radio")
+    packs.first.check()
+    expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
+    packs.last.check()
+    expect(rows(page, "binary", hostile)).to_have_count(1)
+    status.get_by_text("Remove", exact=True).click()
+    expect(status.get_by_text("Its 4 replies will be lost")).to_be_visible()
+    status.get_by_role("button", name="Yes, remove it").click()
+    expect(status.get_by_role("link")).to_have_count(0)
     expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
     assert "Traceback" not in server.log
 

@@ -13,7 +13,8 @@ from dontguess.exam.calibration import Standard, Trend, reliability
 from dontguess.exam.paired import difference, sign_flip
 from dontguess.exam.ranking import hardest_first, ranks
 from dontguess.exam.trends import Tallies
-from dontguess.runs import Record, result_rows
+from dontguess.models.access import Access
+from dontguess.runs import Record, RunStore, result_rows
 from dontguess.runs.board import (
     Board,
     Entry,
@@ -23,6 +24,7 @@ from dontguess.runs.board import (
     withheld_audit,
 )
 from dontguess.runs.plan import RunPlan
+from dontguess.settings import Settings
 from tests.support.runs import written_run
 from tests.support.samples import sample_pack
 
@@ -240,6 +242,14 @@ def test_a_plan_asks_built_in_models_once_and_leaves_unknown_prices_out():
     models = ["local", "local/flan-t5-base", "openai/nonesuch", "openai/gpt-4o-mini"]
     plan = RunPlan(models, sample_pack(), Instructions(), sweep=True, limit=10, repeats=3)
     assert (plan.runs, plan.calls, plan.embedded_calls) == (9, 10 + 2 * 4 * 3 * 10, 10)
-    cost, unknown = plan.estimate()
-    assert 0 < cost < 0.05
-    assert unknown == ["openai/nonesuch"]
+    quote = plan.quote(Access(Settings(public=True), "").open, RunStore())
+    assert 0 < quote.cost < 0.05
+    assert (quote.calls, quote.unpriced) == (250, ["openai/nonesuch"])
+
+
+def test_the_winner_is_tested_against_the_binary_winner_or_else_the_runner_up():
+    board = Board([entry("rrrrrrrwww", "bold"), entry("rrrrrrwaaa", "shy"), entry("a" * 10, "idk")])
+    assert keys(map(board.headline, (0, 0.2, 0.75))) == ["free", "same", "flip"]
+    assert board.winner_finding(0) is None
+    assert str(board.winner_finding(0.2)).endswith("bold and shy.")
+    assert str(board.winner_finding(0.75)).endswith("shy and bold.")  # The runner-up is idk.

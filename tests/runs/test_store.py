@@ -33,8 +33,9 @@ def press_run(store, server, prompt=Prompt.PLAIN, t=0.75, limit=None, tabs=1):
         await asyncio.gather(*(job.run() for job in jobs))
         assert [job.done for job in jobs] == [limit or 60] * tabs
 
-    before = len(server.requests)
+    before, quote = len(server.requests), plan.quote(opener, store)
     wait(ask())
+    assert quote.calls == len(server.requests) - before
     return len(server.requests) - before
 
 
