@@ -10,7 +10,7 @@ from dontguess.models.embedded import EMBEDDED
 from dontguess.models.remote.providers import PROVIDERS, split_name
 
 from ..markup import Content, html, note, notice
-from ..tabs import Handler, View, on, remembered, translated, when_shown
+from ..tabs import Handler, View, edited, on, remembered, translated, when_shown
 from ..visit import Visit
 from .basic import panel
 
@@ -81,7 +81,7 @@ class _ConnectionForm:
         given = [connect.click, self._key.submit, self._address.submit]
         on(given, self._connect, [self._provider, self._key, self._address], then=then)
         on(self._forget.click, self._forget_all, then=then)
-        on(picker.dropdown.input, self._follow, [picker.dropdown], quick=True)
+        on(edited(picker.dropdown), self._follow, [picker.dropdown], quick=True)
         when_shown(self._show)
 
     def _show(self, visit: Visit) -> View:

@@ -148,6 +148,7 @@ def test_a_model_whose_key_fails_after_three_replies_is_listed_apart(server, vis
     expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
     expect(page.locator("#compare")).not_to_contain_text("graded for every run")
     ticked = unfold(page, "rows").get_by_label(re.compile("^(flan|baseline)"))
+    expect(ticked.last).to_be_visible()
     for box in ticked.all():
         box.uncheck()
     expect(page.locator(".dg-slope")).to_have_count(0)
