@@ -46,6 +46,13 @@ def run_form(page):
     return form, start, page.locator("#dg-run-status")
 
 
+def load(page, *files):
+    form = unfold(page, "run")
+    with page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="Load saved runs", exact=True).click()
+    chooser.value.set_files(files)
+
+
 def held_after(count, released):
     """A script that replies `count` times, and then only once `released` is set."""
     arrivals = iter(range(1000))
@@ -147,12 +154,14 @@ def test_a_model_whose_key_fails_after_three_replies_is_listed_apart(server, vis
     expect(apart).to_be_visible()
     expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
     expect(page.locator("#compare")).not_to_contain_text("graded for every run")
-    ticked = unfold(page, "rows").get_by_label(re.compile("^(flan|baseline)"))
-    expect(ticked.last).to_be_visible()
-    for box in ticked.all():
-        box.uncheck()
+
+
+def test_a_run_is_listed_apart_with_its_range_when_nothing_is_ranked(server, visitor, tmp_path):
+    (tmp_path / "run.jsonl").write_text(run_text(written_run("rruu")))
+    page = visitor(f"{server.url}?tab=compare")
+    load(page, tmp_path / "run.jsonl")
+    expect(page.get_by_text(re.compile("2 of 4 items.* between −1.00 and 1.00"))).to_be_visible()
     expect(page.locator(".dg-slope")).to_have_count(0)
-    expect(apart).to_be_visible()
 
 
 def slow_to_fail(script):
@@ -209,13 +218,11 @@ def test_what_is_asked_again_is_said(server, visitor):
 
 def test_a_saved_run_is_loaded_and_removed_only_after_asking(server, visitor, tmp_path):
     page = visitor(f"{server.url}?tab=compare")
-    form, _, status = run_form(page)
+    status = page.locator("#dg-run-status")
     hostile = "<b id=injected>x</b>"
     (tmp_path / "other.jsonl").write_text(run_text(written_run("rrwa", hostile)))
     (tmp_path / "notes.txt").write_text("Not a run.")
-    with page.expect_file_chooser() as chooser:
-        form.get_by_role("button", name="Load saved runs", exact=True).click()
-    chooser.value.set_files([tmp_path / "notes.txt", tmp_path / "other.jsonl"])
+    load(page, tmp_path / "notes.txt", tmp_path / "other.jsonl")
     expect(status).to_contain_text("notes.txt is not a dontguess run")
     expect(page.locator(".dg-by-binary li")).to_have_text([f"1{hostile}as answered0.50"])
     expect(page.locator("#injected")).to_have_count(0)
