@@ -63,6 +63,8 @@ def test_a_semicolon_csv_from_italian_excel_is_previewed_played_and_kept_private
 
         for name in ("Compare", "Classroom"):
             page.get_by_role("tab", name=name).click()
+            if name == "Compare":
+                page.locator("#dg-run > button").click()
             box = page.locator(f"#{name.lower()}").get_by_label("Pack", exact=True)
             expect(box).to_have_value("verifica.csv")
         page.get_by_role("tab", name="Walkthrough").click()

@@ -228,7 +228,7 @@ def test_a_run_paid_for_here_is_in_compare(server, visitor):
         press(page, "Run the rest")
         expect(page.locator("#report section")).to_be_visible()
         page.get_by_role("tab", name="Compare").click()
-        row = page.locator("#compare tr", has_text="openai/x").first
+        row = page.locator(".dg-by-penalised li", has_text="openai/x").first
         # Right on the 30 traps and wrong on their twins: (30 − 30 * 3) / 60.
         expect(row).to_contain_text("−1.00")
         assert len(model.requests) == 60
