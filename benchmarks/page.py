@@ -1,12 +1,13 @@
 """The page beside an empty Gradio app, measured in turns in the same run.
 
-Usage: page.py [PART]..., out of start_up, arrivals, leaving, moving_t and live_run; or all.
+Usage: page.py [PART]..., where a part is one of `PARTS`. With none, all are run.
 """
 
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -56,8 +57,42 @@ def start_up():
     report_each(["start-up", "start-up, processor time"], rounds)
 
 
-def arrivals(crowd=30, times=3):
-    """Browsers with empty caches all open the page at once, until the last can use it."""
+def arrivals(crowd=30, times=5):
+    """What the server is asked when a class arrives: a real browser's requests, sent by many."""
+
+    def fetched(server, ready):
+        page, urls = browser.new_page(), []
+        page.on("request", lambda request: request.method == "GET" and urls.append(request.url))
+        page.goto(server.url)
+        page.locator(ready).first.wait_for(timeout=600_000)
+        page.close()
+        return [url for url in urls if url.startswith(server.url) and "/queue/" not in url]
+
+    def arrive(client, urls, config):
+        for url in urls:
+            client.get(url).raise_for_status()
+        if config:
+            assert "Just watch" in HttpVisitor(client, config).arrive()
+
+    def once(server, urls, config=None):
+        with ExitStack() as stack:
+            new_client = partial(httpx.Client, base_url=server.url, timeout=600)
+            clients = [stack.enter_context(new_client()) for _ in range(crowd)]
+            started, used = time.perf_counter(), processor_seconds(server)
+            with ThreadPoolExecutor(crowd) as threads:
+                list(threads.map(partial(arrive, urls=urls, config=config), clients))
+            return time.perf_counter() - started, processor_seconds(server) - used
+
+    with Server() as app, Server(command=EMPTY) as empty:
+        with chromium() as browser:
+            ours, theirs = fetched(app, FIRST_SCREEN), fetched(empty, SLIDER)
+        config = httpx.get(f"{app.url}/config").json()
+        rounds = [(once(app, ours, config), once(empty, theirs)) for _ in range(times)]
+    report_each([f"{crowd} arrivals", f"{crowd} arrivals, the server's processor time"], rounds)
+
+
+def browsers(crowd=30, times=3):
+    """The same with real browsers. They share one machine, so this mostly times their drawing."""
 
     def once(server, ready, count):
         with ExitStack() as contexts:
@@ -72,7 +107,7 @@ def arrivals(crowd=30, times=3):
     with Server() as app, Server(command=EMPTY) as empty, chromium() as browser:
         counts = [1, *[crowd] * times]  # The first only warms the servers.
         rounds = [(once(app, FIRST_SCREEN, n), once(empty, SLIDER, n)) for n in counts][1:]
-    report_each([f"{crowd} arrivals", f"{crowd} arrivals, the server's processor time"], rounds)
+    report_each([f"{crowd} browsers", f"{crowd} browsers, the server's processor time"], rounds)
 
 
 def leaving(crowd=300):
@@ -138,7 +173,9 @@ def live_run():
         print(f"memory after a live run of the default model: {megabytes(app):.0f} MB")
 
 
-PARTS = {part.__name__: part for part in (start_up, arrivals, leaving, moving_t, live_run)}
+PARTS = {
+    part.__name__: part for part in (start_up, arrivals, browsers, leaving, moving_t, live_run)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:
