@@ -6,8 +6,9 @@ Usage: page.py [PART]..., where a part is one of `PARTS`. With none, all are run
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
@@ -69,8 +70,12 @@ def arrivals(crowd=30, times=5):
         return [url for url in urls if url.startswith(server.url) and "/queue/" not in url]
 
     def arrive(client, urls, config):
-        for url in urls:
-            client.get(url).raise_for_status()
+        # httpx would spend longer on each file than the server does.
+        with closing(HTTPConnection("127.0.0.1", client.base_url.port)) as connection:
+            for url in urls:
+                path = httpx.URL(url).raw_path.decode()
+                connection.request("GET", path, headers={"Accept-Encoding": "gzip, br"})
+                connection.getresponse().read()
         if config:
             assert "Just watch" in HttpVisitor(client, config).arrive()
 

@@ -30,6 +30,7 @@ Updates = dict[Any, dict[str, Any]]
 # An asset's name holds a hash of its content.
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
+_COMPRESSED: dict[Path, bytes] = {}
 
 
 class StatelessBlocks(gr.Blocks):
@@ -81,12 +82,12 @@ class StatelessBlocks(gr.Blocks):
         queue.event_analytics.clear()
         self.upload_file_set -= {path for path in self.upload_file_set if not Path(path).exists()}
 
-    async def preprocess_data(self, block_fn: Any, inputs: list[Any], *_: Any) -> Any:  # type: ignore[override]
+    async def preprocess_data(self, block_fn: Any, inputs: list[Any], *_: Any) -> Any:
         if _names_foreign_file(inputs) or len(inputs) != len(block_fn.inputs):
             raise gr.Error(Words()("app.not_offered"), print_exception=False)
         return [await _decode(*given) for given in zip(block_fn.inputs, inputs, strict=True)]
 
-    async def postprocess_data(self, block_fn: Any, updates: Any, *_: Any) -> list[Any]:  # type: ignore[override]
+    async def postprocess_data(self, block_fn: Any, updates: Any, *_: Any) -> list[Any]:
         if not isinstance(updates, dict):  # A stream has ended.
             return [None] * len(block_fn.outputs)
         if strays := updates.keys() - block_fn.outputs:
@@ -141,21 +142,18 @@ def asset_route() -> Route:
     return Route("/assets/{name}", _serve_asset)
 
 
-def _serve_asset(request: Request) -> Response:
+async def _serve_asset(request: Request) -> Response:
     if not (path := _assets().get(request.path_params["name"])):
         return Response(status_code=404)
     kind = _TYPES.get(path.suffix)
     if not kind or "gzip" not in request.headers.get("accept-encoding", ""):
         return FileResponse(path, media_type=kind, headers=_FOR_EVER)
     headers = _FOR_EVER | {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
-    return Response(_compressed(path), media_type=kind, headers=headers)
+    if path not in _COMPRESSED:
+        _COMPRESSED[path] = await asyncio.to_thread(lambda: gzip.compress(path.read_bytes(), 4))
+    return Response(_COMPRESSED[path], media_type=kind, headers=headers)
 
 
 @cache
 def _assets() -> dict[str, Path]:
     return {path.name: path for path in Path(BUILD_PATH_LIB).iterdir() if path.is_file()}
-
-
-@cache
-def _compressed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), compresslevel=4)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -10,14 +9,21 @@ import gradio as gr
 
 from dontguess.texts import LANGUAGES, Words
 
+from .classroom.tab import ClassroomTab
+from .compare.tab import CompareTab
 from .internals import Updates, encode
+from .learn.tab import LearnTab
 from .markup import h
+from .probe.tab import ProbeTab
 from .server import App
 from .tabs import Tab, View
 from .visit import Visit
+from .walkthrough.tab import WalkthroughTab
 from .wiring import QUIET, Wiring
 
-TABS = ("walkthrough", "compare", "probe", "learn", "classroom")
+TABS: dict[str, type[Tab]] = {
+    tab.name: tab for tab in (WalkthroughTab, CompareTab, ProbeTab, LearnTab, ClassroomTab)
+}
 
 
 def build() -> App:
@@ -27,11 +33,11 @@ def build() -> App:
         script = gr.HTML(html_template="", js_on_load=_script(), elem_id="dg-script")
         labels = {}
         with gr.Tabs(elem_id="dg-tabs", overflow_behavior="wrap"):
-            for name in TABS:
+            for name, make in TABS.items():
                 # The body stays hidden until it is painted in the visitor's language.
                 with gr.Tab(name, id=name, elem_id=name) as labels[name]:
                     with gr.Column(visible=False, min_width=0) as body:
-                        tab = _tab(name)
+                        tab = make()
                     Wiring(tab, body, script, app.visits)
 
         async def greet(request: gr.Request, event: gr.EventData) -> Updates:
@@ -50,14 +56,6 @@ def build() -> App:
     return app
 
 
-def _tab(name: str) -> Tab:
-    kind = f"{name.title()}Tab"
-    if f"class {kind}(" not in (Path(__file__).parent / name / "tab.py").read_text("utf-8"):
-        return type(kind, (Tab,), {"paint": lambda self, visit: {}})()  # type: ignore[no-any-return]
-    tab: Tab = getattr(import_module(f".{name}.tab", __package__), kind)()
-    return tab
-
-
 def _script() -> str:
     # Gradio lets a script raise only the events that it names in quotes.
     events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow")]
@@ -73,7 +71,7 @@ def _enter(visit: Visit, link: Mapping[str, str], *, followed: bool) -> str:
     # Names such as `__theme` are Gradio's and the Hub's.
     named = {name: value for name, value in link.items() if name != "lang" and name[:1] != "_"}
     first = named.get("tab") or ("" if named else visit.tab)
-    visit.tab = first if first in TABS else TABS[0]
+    visit.tab = first if first in TABS else WalkthroughTab.name
     if is_new or followed:
         visit.links |= dict.fromkeys(TABS if is_new else [visit.tab], named)
         if (language := link.get("lang", "")[:2].lower()) in LANGUAGES:

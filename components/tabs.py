@@ -10,7 +10,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from functools import partial
+from typing import Any, ClassVar, Self, TypeVar
 
 import gradio as gr
 
@@ -58,12 +59,16 @@ _BUILDING: ContextVar["Tab"] = ContextVar("the tab being built")
 class Tab(ABC):
     """`__init__` makes the components, and declares their texts and listeners."""
 
-    name: str
+    name: ClassVar[str]
+    """As in links: `LearnTab` is "learn"."""
     declared: Declarations
+
+    def __init_subclass__(cls) -> None:
+        cls.name = cls.__name__.removesuffix("Tab").lower()
 
     def __new__(cls) -> Self:
         tab = super().__new__(cls)
-        tab.name, tab.declared = cls.__name__.removesuffix("Tab").lower(), Declarations()
+        tab.declared = Declarations()
         _BUILDING.set(tab)
         return tab
 
@@ -154,11 +159,9 @@ def edited(control: Any) -> Trigger:
 
 async def call(handler: Handler, *values: Any, **named: Any) -> View | None:
     """Run a handler that does not yield, in a thread unless it is a coroutine."""
-    view: View | None
-    if inspect.iscoroutinefunction(handler):
-        view = await handler(*values, **named)
-    else:
-        view = await asyncio.to_thread(handler, *values, **named)
+    if not inspect.iscoroutinefunction(handler):
+        handler = partial(asyncio.to_thread, handler)
+    view: View | None = await handler(*values, **named)
     return view
 
 

@@ -126,7 +126,7 @@ class Wiring:
                 visit.values[control] = updates[control]["value"]
         return updates
 
-    async def _show(self, page: Page, *_: object) -> AsyncGenerator[Updates]:
+    async def _show(self, page: Page, *unused: object) -> AsyncGenerator[Updates]:
         tab, visit = self._tab, page.visit
         visit.tab, link = tab.name, visit.links.pop(tab.name, None)
         if link:
@@ -148,14 +148,17 @@ class Wiring:
         declared, words = self._tab.declared, visit.words
         view = {self._body: gr.update(visible=True)}
         for component, texts in declared.texts.items():
-            said = {name: words(t) if isinstance(t, str) else t(words) for name, t in texts.items()}
+            said: dict[str, Any] = {
+                name: words(text) if isinstance(text, str) else text(words)
+                for name, text in texts.items()
+            }
             view[component] = gr.update(**said)
         for control in declared.remembered:
             if control in visit.values:
                 view[control] = view.get(control, {}) | gr.update(value=visit.values[control])
         return view
 
-    async def _follow(self, page: Page, *_: object) -> AsyncGenerator[Updates]:
+    async def _follow(self, page: Page, *unused: object) -> AsyncGenerator[Updates]:
         """What changes while the tab's jobs run, and the whole tab when they have ended."""
         tab, visit = self._tab, page.visit
         page.following.add(tab.name)

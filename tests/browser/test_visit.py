@@ -42,7 +42,7 @@ def expect_price(page):
 
 
 def test_every_tab_keeps_its_place_through_a_reload_back_and_another_language(server, visitor):
-    page, text = visitor(server.url), "Una città. " * 180_000
+    page, text = visitor(server.url), "Una città. " * 2_000
     press(page, "Just watch")
     press(page, "Next pair")
     expect(page.locator("#walk-chat")).to_contain_text("Pair 2 of 30")

@@ -98,6 +98,13 @@ def test_a_closed_page_can_be_reopened_for_two_minutes_and_no_longer(site):
     assert KEYS_LAPSED not in third.first_screen
 
 
+def test_the_longest_text_that_can_be_pasted_is_there_after_a_reload(site):
+    first, text = site.visitor("tab=probe"), "Una città." * 200_000
+    first.paste(text)
+    first.leave()
+    assert text in site.visitor("tab=probe", token=first.token).first_screen
+
+
 def test_a_silent_page_loses_its_keys_but_not_its_place_and_is_told(site):
     silent, pinging = site.visitor("tab=learn&lesson=helps"), site.visitor()
     silent.show("classroom")
