@@ -131,10 +131,11 @@ def leaving(crowd=300):
     def after(count):
         with ThreadPoolExecutor(30) as threads:
             list(threads.map(come_and_go, range(count)))
-        time.sleep(135)  # Until their visits have ended.
+        time.sleep(45)  # Until their visits have ended.
         return megabytes(app)
 
-    with Server() as app, httpx.Client(base_url=app.url, timeout=600) as client:
+    brief = Server({"DONTGUESS_IDLE_MINUTES": "0.5"})
+    with brief as app, httpx.Client(base_url=app.url, timeout=600) as client:
         config = client.get("config").json()
         before, left = after(1), after(crowd)
     print(f"memory after {crowd} visitors have left: {left / before:.2f} times that after one")

@@ -114,7 +114,7 @@ def on(
 ) -> None:
     """Listen to events: see `Listener`. The inputs' values arrive unchecked.
 
-    Never listen to `change`, which painting sets off too.
+    Avoid `change`, which painting sets off too: see `edited`.
     """
     building().declared.listeners.append(Listener(triggers, handler, inputs, **options))
 
@@ -152,8 +152,9 @@ def remembered(control: C, changed: Handler | None = None) -> C:
 
 
 def edited(control: Any) -> Trigger:
-    """A dropdown of several values raises no `input` for one that is typed, but only `change`."""
-    trigger: Trigger = control.change if getattr(control, "multiselect", False) else control.input
+    """`input` where it is reliable: it misses pasted text, and a name typed into a list."""
+    misses = isinstance(control, gr.Textbox) or getattr(control, "multiselect", False)
+    trigger: Trigger = control.change if misses else control.input
     return trigger
 
 

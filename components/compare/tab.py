@@ -34,7 +34,7 @@ class CompareTab(Tab):
         self._launcher = Launcher()
         self._sections = Sections()
         follow_threshold(self._slider, self._mark, self._draw)
-        ticks = [self._shown, self._twice]
+        ticks: list[gr.CheckboxGroup | gr.Checkbox] = [self._shown, self._twice]
         on([each.input for each in ticks], self._tick, ticks, trigger_mode="always_last")
         on(self._pack.input, self._turn_to, [self._pack], trigger_mode="always_last")
 

@@ -53,7 +53,7 @@ def test_every_tab_keeps_its_place_through_a_reload_back_and_another_language(se
     page.locator("#compare").get_by_role("slider").first.fill("0.5")
     expect(page).to_have_url(re.compile(r"t=0\.5$"))
     turn_to(page, "probe")
-    with page.expect_response("**/run/predict"):
+    with page.expect_response(lambda response: "Una citt" in (response.request.post_data or "")):
         page.locator("#probe-text textarea").fill(text)
     play_price(page)
     turn_to(page, "classroom")
