@@ -10,7 +10,8 @@ from dontguess.models import ModelError, Turn, complete, estimate_cost
 from dontguess.models.access import Access
 from dontguess.models.budget import shared_ledger
 from dontguess.models.remote.catalogue import shortlist
-from dontguess.models.remote.providers import PROVIDERS
+from dontguess.models.remote.prices import table_entry
+from dontguess.models.remote.providers import PROVIDERS, split_name
 from dontguess.settings import Settings
 from dontguess.texts import UserError
 from tests.support.calling import GOOD, QUERY, ask, wait
@@ -150,6 +151,13 @@ def test_the_short_list_has_priced_models_of_each_major_provider():
     providers = [name.partition("/")[0] for name in shortlist()]
     assert all(1 <= providers.count(major) <= 4 for major in ("openai", "anthropic", "gemini"))
     assert all(estimate_cost(name, ["Hello"]) > 0 for name in shortlist())
+
+
+@pytest.mark.parametrize("name", shortlist())
+def test_a_listed_model_is_a_current_chat_model_of_its_provider(name):
+    entry = table_entry(*split_name(name))
+    assert entry.get("mode") == "chat"
+    assert "deprecation_date" not in entry
 
 
 def test_a_space_any_outside_address_and_any_relay_make_the_page_public(monkeypatch):

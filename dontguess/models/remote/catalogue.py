@@ -1,57 +1,23 @@
-"""Which models to offer: the newest in litellm's table, and those that a server reports."""
+"""Which models to offer: a few of each provider's, and those that a server reports."""
 
 import asyncio
-import re
 from contextlib import suppress
-from functools import cache
 from importlib import import_module
 
 from ...exam import Failure
 from ...texts import UserError
 from ..protocol import ModelError
 from .faults import Fault
-from .prices import price_of, price_table
 from .providers import OLLAMA, PROVIDERS, check_name
 from .redacting import Redactor
 
-EACH_PROVIDER = 4
 MOST_REPORTED = 200
 _LISTING_SECONDS = 10
 _OPENAI_LISTING = ("models", "data", "id")
-# Dated snapshots, trials, and models made for something other than reading text.
-_SPECIAL = re.compile(
-    r"\d{4}|preview|beta|exp|audio|search|code|cyber|law|rosalind|guard|omni|robot|vision|vibe"
-    r"|build|reasoning|gemma|tiny"
-)
-_VERSION = re.compile(r"(?<![a-z\d])v?(\d+)(?:[.-](\d)(?!\d))?(?![a-z\d])")
 
 
-@cache
-def shortlist() -> tuple[str, ...]:
-    """For each provider, the newest model of its newest families, the cheapest first."""
-    return tuple(f"{provider}/{model}" for provider in PROVIDERS for model in _newest(provider))
-
-
-def _newest(provider: str) -> list[str]:
-    stem = PROVIDERS[provider].stem
-    prices = {
-        model: price.token_out
-        for name, entry in price_table().items()
-        if stem is not None and entry.get("litellm_provider") == provider
-        if entry.get("mode") == "chat" and "deprecation_date" not in entry
-        if (model := name.removeprefix(f"{provider}/")).startswith(stem)
-        if not _SPECIAL.search(model) and (price := price_of(provider, model))
-    }
-    families: dict[str, str] = {}
-    for model in sorted(prices, key=lambda model: (_version(model), -len(model)), reverse=True):
-        family = re.sub(r"latest|\W", "", _VERSION.sub("", model))
-        families.setdefault(family, model)
-    return sorted(list(families.values())[:EACH_PROVIDER], key=prices.__getitem__)
-
-
-def _version(model: str) -> tuple[int, ...]:
-    found = _VERSION.search(model)
-    return tuple(map(int, found.groups("0"))) if found else ()
+def shortlist() -> list[str]:
+    return [f"{name}/{model}" for name, provider in PROVIDERS.items() for model in provider.models]
 
 
 async def reported_models(provider: str, address: str, key: str) -> list[str]:

@@ -2,40 +2,28 @@
 
 import os
 import re
+import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ...texts import UserError
+from ...texts import DATA, UserError
 from .prices import price_table
 
 
 @dataclass(frozen=True)
 class Provider:
+    """A table of `data/models.toml`, which explains each field."""
+
     label: str
-    key_variables: tuple[str, ...]
+    key_variables: Sequence[str]
+    models: Sequence[str] = ()
     usual_address: str = ""
-    """Set for servers that people run themselves, which need no key."""
-    takes_address: bool = True
-    """Whether litellm is known to send an address no credential but the key that it is given."""
-    stem: str | None = None
-    """How the names of the models worth listing begin."""
+    takes_address: bool = False
 
 
-# The providers that the page offers, by litellm's prefix. The command line takes any.
-PROVIDERS = {
-    "openai": Provider("OpenAI", ("OPENAI_API_KEY",), stem="gpt-"),
-    "anthropic": Provider("Anthropic", ("ANTHROPIC_API_KEY",), stem="claude-"),
-    "gemini": Provider("Gemini", ("GEMINI_API_KEY", "GOOGLE_API_KEY"), stem="gemini-"),
-    "mistral": Provider("Mistral", ("MISTRAL_API_KEY",), takes_address=False, stem="mistral-"),
-    "deepseek": Provider("DeepSeek", ("DEEPSEEK_API_KEY",), takes_address=False, stem="deepseek-v"),
-    "xai": Provider("xAI", ("XAI_API_KEY",), takes_address=False, stem="grok-"),
-    "groq": Provider("Groq", ("GROQ_API_KEY",), takes_address=False, stem=""),
-    "openrouter": Provider("OpenRouter", ("OPENROUTER_API_KEY",), takes_address=False),
-    "ollama_chat": Provider("Ollama", ("OLLAMA_API_KEY",), "http://localhost:11434"),
-    "hosted_vllm": Provider("vLLM", ("HOSTED_VLLM_API_KEY",), "http://localhost:8000/v1"),
-    "llamafile": Provider("llama.cpp", ("LLAMAFILE_API_KEY",), "http://localhost:8080/v1"),
-    "lm_studio": Provider("LM Studio", ("LM_STUDIO_API_KEY",), "http://localhost:1234/v1"),
-}
+_TABLES = tomllib.loads((DATA / "models.toml").read_text(encoding="utf-8"))
+PROVIDERS = {name: Provider(**table) for name, table in _TABLES.items()}
 OLLAMA = "ollama_chat"
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.:@+/-]{0,199}", re.ASCII)
