@@ -11,10 +11,10 @@ from ..exam.trends import THRESHOLDS, Tallies
 from ..runs import Run
 from ..runs.board import Board, Entry, entries_of
 from ..texts import Words
-from .style import MUTED, SERIES, Spec, figure, line, upright
+from .style import BINARY, MUTED, PENALISED, RIGHT, Spec, against_t, figure, line
 
 # Blue and orange mean binary and penalised, and green and red right and wrong, so they come last.
-_COLOURS = tuple(SERIES[position] for position in (3, 5, 6, 7, 0, 1, 2, 4))
+_COLOURS = ("#a66bf0", "#12a5b8", "#c9a008", "#e560ad", BINARY, PENALISED, RIGHT, "#e5484d")
 
 
 class Stroke(NamedTuple):
@@ -62,14 +62,8 @@ def scores_against_t(words: Words, board: Board, threshold: float) -> go.Figure:
     }
     # Scores plunge towards t = 1, and would flatten the part where the lead changes.
     floor = min(-0.6, best.get(threshold, 0) - 0.2)
-    return figure(
-        words,
-        [*traces, rings],
-        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
-        y={"title": words("exam.penalised"), "range": [floor, 1.05]},
-        height=285,
-        showlegend=False,
-        shapes=[upright(threshold)],
+    return against_t(
+        words, [*traces, rings], threshold, [floor, 1.05], height=285, showlegend=False
     )
 
 
@@ -80,17 +74,8 @@ def run_against_t(run: Run, threshold: float) -> go.Figure:
     for each, stroke in strokes([entry, entry.withholding()][: 1 + entry.has_confidence]).items():
         curve = Tallies(each.answers.values(), withhold=each.withhold).curve()
         lines.append(line(words.say(each.label), THRESHOLDS, curve, *stroke))
-    return figure(
-        words,
-        lines,
-        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
-        y={
-            "title": words("exam.penalised"),
-            "range": [min(-1, run.score(threshold).penalised or 0) - 0.1, 1.05],
-        },
-        height=360,
-        shapes=[upright(threshold)],
-    )
+    floor = min(-1, run.score(threshold).penalised or 0) - 0.1
+    return against_t(words, lines, threshold, [floor, 1.05], height=360)
 
 
 def confidence_against_accuracy(words: Words, drawn: Mapping[Entry, Stroke]) -> go.Figure:

@@ -11,9 +11,7 @@ from ..texts import Words
 BINARY = "#3b82f6"
 PENALISED = "#e8710a"
 RIGHT = "#16a36a"
-WRONG = "#e5484d"
 MUTED = "#8391a5"
-SERIES = (BINARY, PENALISED, RIGHT, "#a66bf0", WRONG, "#12a5b8", "#c9a008", "#e560ad", MUTED)
 
 Spec = dict[str, Any]
 
@@ -32,12 +30,6 @@ def line(name: str, x: Sequence[Any], y: Sequence[Any], colour: str, dash: str =
         "y": list(y),
         "line": {"color": colour, "width": 2.5, "dash": dash},
     }
-
-
-def upright(x: float) -> Spec:
-    """A shape that marks a value, such as t, on the x axis."""
-    stroke = {"color": MUTED, "width": 1.5, "dash": "dot"}
-    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": stroke}
 
 
 def figure(
@@ -60,6 +52,22 @@ def figure(
     }
     # Validation would take most of the time of a repaint.
     return go.Figure({"data": list(traces), "layout": whole}, _validate=False)
+
+
+def against_t(
+    words: Words, traces: Sequence[Spec], threshold: float, scores: Sequence[float], **layout: Any
+) -> go.Figure:
+    """Penalised scores as t rises, with a line at `threshold`. `scores` is the y axis's range."""
+    stroke = {"color": MUTED, "width": 1.5, "dash": "dot"}
+    upright = {"x0": threshold, "x1": threshold, "yref": "paper", "y0": 0, "y1": 1}
+    return figure(
+        words,
+        traces,
+        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
+        y={"title": words("exam.penalised"), "range": scores},
+        **layout,
+        shapes=[{"type": "line", **upright, "line": stroke}],
+    )
 
 
 def _axis(given: Spec) -> Spec:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ..exam import Tally
 from ..exam.trends import THRESHOLDS
 from ..texts import Words
-from .style import BINARY, MUTED, PENALISED, RIGHT, figure, line, upright
+from .style import BINARY, MUTED, PENALISED, RIGHT, against_t, figure, line
 
 _HEIGHT = 215
 _STROKES = {
@@ -46,12 +46,5 @@ def penalised_against_t(
         line(words(f"walk.chart.{who}"), THRESHOLDS, curve, *_STROKES[who])
         for who, curve in curves.items()
     ]
-    return figure(
-        words,
-        lines,
-        x={"title": words("exam.threshold"), "range": [0, 1], "dtick": 0.25},
-        y={"title": words("exam.penalised"), "range": [min(-1.1, *here) * 1.15, 1.1]},
-        height=_HEIGHT,
-        hovermode="x",
-        shapes=[upright(threshold)],
-    )
+    floor = min(-1.1, *here) * 1.15
+    return against_t(words, lines, threshold, [floor, 1.1], height=_HEIGHT, hovermode="x")
