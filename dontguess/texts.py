@@ -81,8 +81,8 @@ class Words:
         mark = self("number.decimal_mark")
         return self.number(value, signed=signed).rstrip("0").rstrip(mark)
 
-    def percent(self, share: float | None) -> str:
-        return NO_VALUE if share is None else self.number(share * 100, 0) + "%"
+    def percent(self, share: float | None, digits: int = 0) -> str:
+        return NO_VALUE if share is None else self.number(share * 100, digits) + "%"
 
 
 @cache

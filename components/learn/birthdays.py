@@ -4,7 +4,6 @@ from datetime import date, timedelta
 
 from markupsafe import Markup
 
-from dontguess.charts.lessons import SHARES, filled_squares
 from dontguess.lessons import predictions
 from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, AskedPerson, run_trial, singleton_bound
 
@@ -19,6 +18,7 @@ _NEW_YEAR = date(2001, 1, 1)  # Of any year with 365 days.
 class Birthdays(Prediction):
     name = "birthdays"
     sliders = ("size", "skew")
+    correct = staticmethod(predictions.birthday_error_rate)
     size: float = SIZES.index(predictions.SENTENCES)
     skew = predictions.SKEW
 
@@ -28,26 +28,22 @@ class Birthdays(Prediction):
             for guess in predictions.ERROR_RATES
         ]
 
-    def correct(self) -> int:
-        return predictions.birthday_error_rate()
-
     def figures(self) -> dict[str, str]:
         words, trial = self.words, run_trial(predictions.SENTENCES, predictions.SKEW)
         return {
             "sentences": grouped(words, predictions.SENTENCES),
-            "once": self._share(trial.singleton_rate),
-            "error": self._share(trial.error),
+            "once": words.percent(trial.singleton_rate, 1),
+            "error": words.percent(trial.error, 1),
             "bound": words.number(singleton_bound(trial.singleton_rate, predictions.SENTENCES)),
         }
 
     def picture(self) -> Markup:
         words, sentences = self.words, SIZES[int(self.size)]
         trial = run_trial(sentences, self.skew)
-        once, missing = self._share(trial.singleton_rate), self._share(trial.missing_mass)
-        sizes = {"people": grouped(words, PEOPLE), "questions": grouped(words, QUESTIONS)}
+        once, missing = words.percent(trial.singleton_rate, 1), words.percent(trial.missing_mass, 1)
         squares = (
             self._squares("read", trial.singleton_rate, "1", grouped(words, sentences)),
-            self._squares("asked", trial.error, "✗", sizes["questions"]),
+            self._squares("asked", trial.error, "✗", grouped(words, QUESTIONS)),
         )
         return html(
             h("p", self.say("squares")),
@@ -55,19 +51,16 @@ class Birthdays(Prediction):
             h("p", self.say("turing", once=once, missing=missing)),
             h("h4", self.say("examples")),
             h("div", map(self._person, trial.examples.items()), class_="learn-cards"),
-            provenance(words, "simulated", self.say("method", people=sizes["people"])),
+            provenance(words, "simulated", self.say("method", people=grouped(words, PEOPLE))),
         )
 
-    def _share(self, share: float) -> str:
-        return self.words.number(SHARES.along(share), 1) + "%"
-
     def _squares(self, kind: str, share: float, sign: str, count: str) -> Markup:
-        squares = (h("i", sign) if filled else h("i") for filled in filled_squares(share))
+        squares = (h("i", sign) if square < round(share * 100) else h("i") for square in range(100))
         return h(
             "div",
             h("h4", self.say(f"{kind}.title", number=count)),
             h("div", squares, class_="learn-squares", aria_hidden="true"),
-            h("p", h("b", self._share(share)), " ", self.say(f"{kind}.caption")),
+            h("p", h("b", self.words.percent(share, 1)), " ", self.say(f"{kind}.caption")),
             class_=f"learn-{kind}",
         )
 

@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from dontguess.charts.lessons import SHARES
 from dontguess.exam import Outcome, penalty
 from dontguess.lessons.dilemma import (
     OPTIONS,
@@ -100,11 +99,10 @@ class Dilemma(Lesson):
 
     def _column(self, luck: GuesserScore) -> Markup:
         won = winner(luck.score)
-        share = self.words.number(SHARES.along(luck.chance), 1) + "%"
         bar = h("i", class_=f"learn-wins-{won}", style=f"--chance:{luck.chance}")
         return h(
             "div",
-            h("div", h("small", share), bar),
+            h("div", h("small", self.words.percent(luck.chance, 1)), bar),
             h("small", self.say("right", count=luck.right)),
             h("b", self.words.short(luck.score, signed=True)),
             h("small", self.say(f"wins.{won}"), class_=f"learn-for-{won}"),

@@ -60,7 +60,7 @@ def answers_bar(words: Words, result: AnswerRates) -> Markup:
     """A model's answers, split into right, wrong and abstained."""
 
     def label(outcome: Outcome, share: float) -> Markup:
-        """A phone leaves out the spans."""
+        """The space and the % are in spans, which a narrow screen hides."""
         return html(SIGNS[outcome], h("span", " "), words.number(share, 0), h("span", "%"))
 
     shares = zip(GRADED, (result.right, result.wrong, result.abstained), strict=True)

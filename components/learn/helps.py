@@ -20,13 +20,11 @@ _TOKENS = ("D", "EEP", "SEE", "K")
 class Helps(Prediction):
     name = "helps"
     sliders = ("hit_rate",)
+    correct = staticmethod(predictions.binary_winner_with_search)
     hit_rate = predictions.HIT_RATE
 
     def choices(self) -> list[str]:
         return [self.say(f"choice.{result.model}") for result in with_search(predictions.HIT_RATE)]
-
-    def correct(self) -> int:
-        return predictions.binary_winner_with_search()
 
     def figures(self) -> dict[str, str]:
         return {"hits": self.words.percent(predictions.HIT_RATE)}

@@ -23,13 +23,11 @@ def _name_side(town: str, errors: BoundTerms) -> str:
 class Judging(Prediction):
     name = "judging"
     sliders = ("stop",)
+    correct = staticmethod(predictions.generating_over_judging)
     stop: float = len(STOPS) - 1
 
     def choices(self) -> list[str]:
         return [self.say(f"choice.{name}") for name in predictions.RATIOS]
-
-    def correct(self) -> int:
-        return predictions.generating_over_judging()
 
     def figures(self) -> dict[str, str]:
         end = both_towns()["random"][-1]

@@ -20,14 +20,12 @@ from .lesson import Prediction
 class Leaderboards(Prediction):
     name = "leaderboards"
     sliders = ("threshold",)
+    correct = staticmethod(predictions.underdogs_place)
     threshold = DEFAULT_THRESHOLD
     board = predictions.BOARD
 
     def choices(self) -> list[str]:
         return [self.say(f"choice.{place}") for place in predictions.PLACES]
-
-    def correct(self) -> int:
-        return predictions.underdogs_place()
 
     def figures(self) -> dict[str, str]:
         results = published().boards[predictions.BOARD].results

@@ -25,15 +25,13 @@ def _presets() -> dict[str, MarkingScheme]:
 class Price(Prediction):
     name = "price"
     sliders = ("threshold",)
+    correct = staticmethod(predictions.confidence_that_pays)
     scheme = MarkingScheme.at(DEFAULT_THRESHOLD)
 
     def choices(self) -> list[str]:
         return [
             self.say("choice", share=self.words.percent(guess)) for guess in predictions.CONFIDENCES
         ]
-
-    def correct(self) -> int:
-        return predictions.confidence_that_pays()
 
     @property
     def threshold(self) -> float:

@@ -11,7 +11,6 @@ from ..lessons.judging import STEPS, BoundTerms
 from ..lessons.price import MarkingScheme
 
 Point = tuple[float, float]
-SQUARES = 100
 STOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, STEPS)
 """The training steps that can be shown, closer together where the model changes fastest."""
 
@@ -58,7 +57,3 @@ def band(frame: Frame, left: float, right: float) -> list[Point]:
 def ruled_out(errors: BoundTerms) -> list[Point]:
     """The part of `ERRORS_FRAME` beneath the bound, at this model's δ."""
     return [(errors.judging_at_floor(0), 0), (errors.judging_at_floor(1), 1), (1, 1), (1, 0)]
-
-
-def filled_squares(share: float) -> list[bool]:
-    return [square < round(share * SQUARES) for square in range(SQUARES)]

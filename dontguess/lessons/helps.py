@@ -30,6 +30,6 @@ def with_search(hit_rate: float, seed: int = 0) -> list[AnswerRates]:
     ]
 
 
-def counting_letters(seed: int = 0) -> list[AnswerRates]:
+def counting_letters() -> list[AnswerRates]:
     """No page holds the count of a letter in an arbitrary word, so every search misses."""
-    return with_search(0, seed + 1)
+    return with_search(0, seed=1)

@@ -1,45 +1,39 @@
 """`data/published.toml`: other people's figures, each with its source."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel
 
 from ..texts import DATA
 from .leaderboards import AnswerRates
 from .price import MarkingScheme
 
 
-@dataclass(frozen=True)
-class Citation:
+class Citation(BaseModel, frozen=True):
     title: str
     url: str
 
 
-@dataclass(frozen=True)
-class PublishedLeaderboard:
+class PublishedLeaderboard(BaseModel, frozen=True):
     name: str
     source: Citation
     results: tuple[AnswerRates, ...]
 
 
-@dataclass(frozen=True)
-class PairedEvaluation:
+class PairedEvaluation(BaseModel, frozen=True):
     traps: int
     right_on_traps: dict[str, float]
 
 
-@dataclass(frozen=True)
-class BenchmarkSurvey:
+class BenchmarkSurvey(BaseModel, frozen=True):
     source: Citation
     credit: dict[str, Literal["none", "partial"]]
     """What each gives to "I don't know"."""
 
 
-@dataclass(frozen=True)
-class PublishedFigures:
+class PublishedFigures(BaseModel, frozen=True):
     version: Literal[1]
     paper: Citation
     exams: dict[str, MarkingScheme]
@@ -51,4 +45,4 @@ class PublishedFigures:
 @cache
 def published() -> PublishedFigures:
     text = (DATA / "published.toml").read_text(encoding="utf-8")
-    return TypeAdapter(PublishedFigures).validate_python(tomllib.loads(text))
+    return PublishedFigures.model_validate(tomllib.loads(text))

@@ -30,6 +30,7 @@ def play_dilemma(lesson):
         expect(lesson.get_by_role("slider")).to_have_count(0)
         button(lesson, "I don’t know" if number > 1 else "Pepper").click()
     expect(lesson).to_contain_text("Guessing wins on average: Model B +1.25, Model A 0.")
+    expect(lesson).to_contain_text("39.6%")  # One right of five: 405 papers in 1,024.
     slide(lesson, 0.25)
     expect(lesson).to_contain_text("A tie on average")
     slide(lesson, 0.75)
