@@ -18,6 +18,7 @@ from dontguess.settings import MAX_NICKNAME
 from dontguess.texts import Words
 
 from ..markup import badge, note, notice
+from ..widgets.basic import price
 from ..widgets.marks import SIGNS, interval, outcome_label, passage_with_evidence, trap_kind
 
 _HERE = Path(__file__).parent
@@ -38,7 +39,7 @@ def _qr_code(link: str) -> str:
     return segno.make(link, error="m", micro=False).svg_data_uri(light="white", omitsize=True)
 
 
-_DRAWING = (badge, note, notice, interval, outcome_label, passage_with_evidence, trap_kind)
+_DRAWING = (badge, note, notice, interval, outcome_label, passage_with_evidence, price, trap_kind)
 _GLOBALS = {
     **{function.__name__: function for function in _DRAWING},
     "exam": exam,

@@ -21,12 +21,12 @@ from ..visit import Visit
 from ..widgets.basic import panel, threshold_of, threshold_slider
 from ..widgets.model_picker import ModelPicker
 from ..widgets.pack_picker import PackPicker, open_pack
-from .cards import cannot_be_reached, code_form, disk_warning, room_card
+from .cards import cards, room_card
 from .live import rooms, stored
 
 
 @dataclass
-class _Lectern:
+class _Lecturer:
     visit: Visit
     cards: list[dict[str, Markup]] = field(default_factory=list)
     """Each room's card in every language, the newest first. It is the only way to the secret."""
@@ -36,16 +36,16 @@ class _Lectern:
 
 @dataclass(eq=False)
 class _Opening(Job[Model]):
-    lectern: _Lectern
+    lecturer: _Lecturer
     pack: Pack
     length: int
     threshold: float
 
     async def prepare(self) -> None:
-        """A recording may spare the model's download, so `make_plan` sees to that."""
+        """Left to `make_plan`, which needs no download if the model has a recording."""
 
     async def work(self) -> None:
-        lectern, language = self.lectern, self.lectern.visit.words.language
+        lecturer, language = self.lecturer, self.lecturer.visit.words.language
         making = make_plan(self.pack, self.model, self.length, self.threshold, language)
         try:
             async with aclosing(making) as steps:
@@ -53,15 +53,15 @@ class _Opening(Job[Model]):
                     if isinstance(step, RoomPlan):
                         self._open(step)
                     else:
-                        lectern.status = step
+                        lecturer.status = step
         except UserError as error:
-            lectern.problem = error.message
+            lecturer.problem = error.message
 
     def _open(self, plan: RoomPlan) -> None:
         with stored():
-            room, secret = rooms().open(plan, self.lectern.visit.access.visitor)
+            room, secret = rooms().open(plan, self.lecturer.visit.access.visitor)
         card = {code: room_card(Words(code), room, secret, self.length) for code in LANGUAGES}
-        self.lectern.cards.insert(0, card)
+        self.lecturer.cards.insert(0, card)
 
 
 class ClassroomTab(Tab):
@@ -82,23 +82,23 @@ class ClassroomTab(Tab):
         on(button.click, self._open, [packs.dropdown, length, models.dropdown, threshold])
 
     def paint(self, visit: Visit) -> View:
-        words = visit.words
-        reach = None if visit.settings.public else cannot_be_reached(words)
-        student = h("h3", words("classroom.open.student")), code_form(words)
-        return self.progress(visit) | {self._foot: html(reach, disk_warning(words), student)}
+        words, draw = visit.words, cards(visit.words)
+        reach = None if visit.settings.public else draw.cannot_be_reached()
+        student = h("h3", words("classroom.open.student")), draw.code_form("_blank")
+        return self.progress(visit) | {self._foot: html(reach, draw.disk_warning(), student)}
 
     def progress(self, visit: Visit) -> View:
-        words, lectern = visit.words, visit.state(_Lectern)
-        news = notice(words.say(lectern.problem)) if lectern.problem else None
-        if lectern.status and self.working(visit):
-            news = note(words.say(lectern.status))
-        return {self._cards: html(news, (card[words.language] for card in lectern.cards))}
+        words, lecturer = visit.words, visit.state(_Lecturer)
+        news = notice(words.say(lecturer.problem)) if lecturer.problem else None
+        if lecturer.status and self.working(visit):
+            news = note(words.say(lecturer.status))
+        return {self._cards: html(news, (card[words.language] for card in lecturer.cards))}
 
     async def _open(self, visit: Visit, pack_name: Any, length: Any, name: Any, t: Any) -> None:
         if self.working(visit):
             return
-        lectern = visit.state(_Lectern)
-        lectern.status, lectern.problem = Message("classroom.open.working"), None
+        lecturer = visit.state(_Lecturer)
+        lecturer.status, lecturer.problem = Message("classroom.open.working"), None
         try:
             if length not in LENGTHS:
                 raise UserError("app.not_offered")
@@ -106,9 +106,9 @@ class ClassroomTab(Tab):
                 rooms().check_space(visit.access.visitor)
             pack = await asyncio.to_thread(open_pack, visit, pack_name)
             model = visit.open_model(visit.typed(name), pack.language)
-            self.start(visit, _Opening(model, lectern, pack, int(length), threshold_of(t)))
+            self.start(visit, _Opening(model, lecturer, pack, int(length), threshold_of(t)))
         except UserError as error:
-            lectern.problem = error.message
+            lecturer.problem = error.message
 
 
 def _introduction(words: Words) -> Markup:

@@ -32,10 +32,6 @@ class RoomStep(NamedTuple):
     number: int
     """Of the question that is shown or comes next, from 0."""
 
-    @property
-    def ordinal(self) -> int:
-        return self.number + 1
-
 
 @dataclass(eq=False)
 class Player:
