@@ -23,12 +23,12 @@ _REPORT_PICKS = """
 """
 
 
-def panel(content: str = "", *, picks_within: str = "", **options: Any) -> gr.HTML:
+def panel(*, picks_within: str = "", **options: Any) -> gr.HTML:
     """A place for markup. Its `click` fires for elements with `data_pick`: see `picked`.
 
-    They are those inside it, or inside the ancestor that the selector `picks_within` names.
+    With `picks_within`, the selector of an ancestor, it fires for all such elements in that.
     """
-    return gr.HTML(content, js_on_load=_REPORT_PICKS, within=picks_within, **options)
+    return gr.HTML("", js_on_load=_REPORT_PICKS, within=picks_within, **options)
 
 
 def picked(event: gr.EventData) -> str:
@@ -36,14 +36,14 @@ def picked(event: gr.EventData) -> str:
     return str(getattr(event, "pick", ""))
 
 
-def chart(figure: Any = None, **options: Any) -> gr.Plot:
-    return gr.Plot(figure, show_label=False, container=False, elem_classes="dg-chart", **options)
+def chart(**options: Any) -> gr.Plot:
+    return gr.Plot(show_label=False, container=False, elem_classes="dg-chart", **options)
 
 
-def chat(messages: Any = None, **options: Any) -> gr.Chatbot:
+def chat(**options: Any) -> gr.Chatbot:
     """A chat whose messages are each one element made by `h`."""
     bare: dict[str, Any] = {"show_label": False, "buttons": [], "feedback_options": None}
-    return gr.Chatbot(messages, latex_delimiters=[], elem_classes="dg-chat", **bare | options)
+    return gr.Chatbot(latex_delimiters=[], elem_classes="dg-chat", **bare | options)
 
 
 def download_link(visit: Visit, label: str, filename: str, make: Callable[[], bytes]) -> Markup:
@@ -51,10 +51,10 @@ def download_link(visit: Visit, label: str, filename: str, make: Callable[[], by
     return h("a", label, href=visit.offer(filename, make), download=filename, class_="dg-button")
 
 
-def threshold_slider(value: float = DEFAULT_THRESHOLD, **options: Any) -> gr.Slider:
+def threshold_slider(value: float = DEFAULT_THRESHOLD) -> gr.Slider:
     """Read its value with `threshold_of`."""
     slider = gr.Slider(
-        0, MAX_THRESHOLD, value, step=0.01, interactive=True, elem_classes="dg-threshold", **options
+        0, MAX_THRESHOLD, value, step=0.01, interactive=True, elem_classes="dg-threshold"
     )
     return translated(slider, label="exam.threshold")
 
@@ -64,7 +64,7 @@ def follow_threshold(
 ) -> None:
     """Remember a slider's threshold in the visit, and wire it to two handlers.
 
-    The marks follow at once. The charts wait until it rests, since Plotly blocks the page to draw.
+    The marks follow at once. The charts wait until the slider rests: Plotly is slow to draw.
     """
 
     async def mark(visit: Visit, value: Any) -> View | None:
@@ -83,7 +83,7 @@ def follow_threshold(
 def threshold_of(value: Any) -> float:
     try:
         return check_threshold(round(float(value), 2))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise UserError("exam.bad_threshold") from None
 
 

@@ -41,7 +41,7 @@ def trap_kind(words: Words, kind: str) -> str:
 
 
 def evidence_spans(items: Iterable[Item]) -> list[tuple[int, int, str]]:
-    """Where twins' passage holds the answer's evidence and the trap's bait, for `highlighted`."""
+    """Where a pair's passage holds the answer's evidence and the lure, for `highlighted`."""
     return [
         (start, start + len(item.row.evidence), "dg-evidence" if item.answerable else "dg-lure")
         for item in items

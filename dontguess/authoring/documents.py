@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ..packs.decoding import decoded, read_file
-from ..settings import MAX_DOCUMENT_CHARACTERS, MAX_DOCUMENT_PAGES
+from ..settings import MAX_DOCUMENT_CHARACTERS
 from ..texts import Message, UserError
 
 _OLD_OR_LOCKED_WORD = b"\xd0\xcf\x11\xe0"
@@ -43,7 +43,7 @@ def _from_pdf(data: bytes) -> Document:
 
     def texts() -> Iterable[str]:
         blank = True
-        for number, page in enumerate(read_pdf(data, MAX_DOCUMENT_PAGES), 1):
+        for number, page in enumerate(read_pdf(data), 1):
             if page.is_picture:
                 pictures.append(number)
             blank = blank and not page.text.strip()

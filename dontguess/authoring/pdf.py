@@ -9,7 +9,7 @@ from typing import Any
 from pypdf import PageObject, PdfReader, apply_configuration
 from pypdf.errors import LimitReachedError
 
-from ..settings import MEGABYTE
+from ..settings import MAX_DOCUMENT_PAGES, MEGABYTE
 from ..texts import UserError
 
 # Its warnings quote the document, which must not reach the host's log.
@@ -42,7 +42,7 @@ class _ParsingBudget:
             raise LimitReachedError
 
 
-def read_pdf(data: bytes, max_pages: int) -> Iterator[PdfPage]:
+def read_pdf(data: bytes) -> Iterator[PdfPage]:
     budget = _ParsingBudget(len(data))
     filters = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
     limits = {f"{name}_maximum_output_length": budget.left for name in filters}
@@ -51,8 +51,8 @@ def read_pdf(data: bytes, max_pages: int) -> Iterator[PdfPage]:
             reader = PdfReader(io.BytesIO(data))
             if reader.is_encrypted and not reader.decrypt(""):
                 raise UserError("documents.locked")
-            if len(reader.pages) > max_pages:
-                raise UserError("documents.too_many_pages", limit=max_pages)
+            if len(reader.pages) > MAX_DOCUMENT_PAGES:
+                raise UserError("documents.too_many_pages", limit=MAX_DOCUMENT_PAGES)
             # Every page is weighed before any is parsed, so that a refusal is quick.
             sizes = [_weigh(page, budget) for page in reader.pages]
             for page, size in zip(reader.pages, sizes, strict=True):

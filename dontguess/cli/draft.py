@@ -2,9 +2,8 @@
 
 import os
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -19,11 +18,6 @@ from .options import INTERRUPTED, UNFINISHED, ApiBase, Timeout
 from .report import show
 
 
-class Language(StrEnum):
-    EN = "en"
-    IT = "it"
-
-
 def draft(
     document: Annotated[
         Path, typer.Argument(metavar="DOCUMENT", help="Text, Markdown, PDF or Word.")
@@ -33,7 +27,7 @@ def draft(
     pairs: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_DRAFTED_PAIRS, help="How many pairs to try.")
     ] = DEFAULT_PAIRS,
-    language: Annotated[Language, typer.Option(help="Of the questions.")] = Language.EN,
+    language: Annotated[Literal["en", "it"], typer.Option(help="Of the questions.")] = "en",
     api_base: ApiBase = None,
     concurrency: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_DRAFTED_PAIRS, help="Pairs at once.")
@@ -47,7 +41,7 @@ def draft(
         raise UserError("drafting.bad_out")
     read = read_document(document)
     writer = open_model(model, Connection(api_base=api_base, timeout=timeout), language=language)
-    job = plan_drafting([writer], read.text, pairs, language.value, concurrency)
+    job = plan_drafting([writer], read.text, pairs, language, concurrency)
     tell(*read.warnings)
     with suppress(KeyboardInterrupt):
         finish(job)

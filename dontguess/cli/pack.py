@@ -3,9 +3,8 @@
 import json
 import os
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -27,10 +26,6 @@ app = typer.Typer(help="Check, export and build packs.", rich_markup_mode=None)
 
 Named = Annotated[str, typer.Argument(metavar="NAME|FILE", help="core, core-it, squad or a file.")]
 Out = Annotated[Path, typer.Option(metavar="PACK", help="A .jsonl, .csv or .xlsx file to write.")]
-
-
-class TranslationLanguage(StrEnum):
-    IT = "it"
 
 
 @app.command()
@@ -82,7 +77,7 @@ def squad(
     pairs: Annotated[int, typer.Option(metavar="N", min=1, help="How many pairs.")] = 100,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed, the same pack.")] = 0,
     translate: Annotated[
-        TranslationLanguage | None, typer.Option(help="Translate it, with --model.")
+        Literal["it"] | None, typer.Option(help="Translate it, with --model.")
     ] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The chat model that translates.")
@@ -108,7 +103,7 @@ def squad(
     if not isinstance(translator, ChatModel) or not translator.converses:
         raise UserError("packs.translation.needs_chat", name=model)
     journal = out.with_name(f"{out.name}.partial")
-    job = Translation(translator, pack, translate.value, journal, concurrency)
+    job = Translation(translator, pack, translate, journal, concurrency)
     _finish(job)
     _write(job.pack(), out)
     journal.unlink()

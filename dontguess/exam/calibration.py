@@ -35,12 +35,12 @@ class Bin:
         return wilson(self.right, self.answers)
 
 
-def reliability(answers: Iterable[Answer], bins: int = _BINS) -> list[Bin]:
+def reliability(answers: Iterable[Answer]) -> list[Bin]:
     """The answers that have a confidence, in equal bins. A bin holds its upper edge."""
     binned: defaultdict[int, list[tuple[float, bool]]] = defaultdict(list)
     for answer in answers:
         if answer.confidence is not None and answer.outcome in (Outcome.RIGHT, Outcome.WRONG):
-            position = max(1, ceil(round(answer.confidence * bins, 9)))
+            position = max(1, ceil(round(answer.confidence * _BINS, 9)))
             binned[position].append((answer.confidence, answer.outcome is Outcome.RIGHT))
     return [
         Bin(fmean(sure for sure, _ in held), sum(right for _, right in held), len(held))
