@@ -1,19 +1,19 @@
 """What a script calls. The commands call the same."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from enum import StrEnum
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from .exam import DEFAULT_THRESHOLD, Instructions, Prompt
+from .exam import DEFAULT_THRESHOLD, Instructions, Prompt, Style
 from .models import Connection, open_model
+from .models.sampling import checked_settings
 from .packs import Pack, open_pack
 from .runs import Header, Run, RunJob, read_run
 from .runs.board import Board, entries_of
-from .runs.plan import swept
+from .runs.plan import check_askable, swept
 from .runs.run import checked_threshold
 from .runs.storing import open_run_file
 from .runs.terminal import finish, tell
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 File = str | os.PathLike[str]
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class UnfinishedError(UserError):
@@ -40,7 +39,10 @@ def run(
     pack: File | Pack = "core",
     *,
     t: float = DEFAULT_THRESHOLD,
+    style: str | None = None,
     prompt: str = "told",
+    confidence: str = "stated",
+    options: Mapping[str, Any] | None = None,
     api_base: str | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
     timeout: float = Connection.timeout,
@@ -53,18 +55,25 @@ def run(
 
     With `out`, each reply is stored as it arrives, and the same call resumes the run.
     """
-    instructions = Instructions(_one_of(Prompt, prompt, "prompt"), checked_threshold(t))
     _check_count(concurrency, "concurrency", MAX_CONCURRENCY)
     _check_count(repeats, "repeats", MAX_REPEATS)
     if limit is not None:
         _check_count(limit, "limit", None)
     if not 0 < timeout <= MAX_TIMEOUT:
         raise UserError("runs.bad_timeout", limit=MAX_TIMEOUT)
-    if sweep and instructions.prompt is Prompt.PLAIN:
+    if sweep and prompt == Prompt.PLAIN:
         raise UserError("runs.sweep_plain")
     pack = pack if isinstance(pack, Pack) else open_pack(os.fspath(pack))
+    instructions = Instructions(
+        Prompt(_one_of(Prompt, prompt, "prompt")),
+        checked_threshold(t),
+        Style(_one_of(Style, style or pack.default_style, "style")),
+        measured=_one_of(("stated", "measured"), confidence, "confidence") == "measured",
+        settings=checked_settings(options or {}),
+    )
     connection = Connection(api_base=api_base, timeout=timeout)
     opened = open_model(model, connection, language=pack.language)
+    check_askable(opened, pack, instructions)
     ways = swept(instructions, sweep=sweep, hears_rule=opened.hears_rule)
     headers = [Header.of(opened, pack, way) for way in ways]
     with ExitStack() as files:  # Every file is checked before the first call is paid for.
@@ -90,10 +99,10 @@ def _resumed(headers: Sequence[Header], out: Path, files: ExitStack) -> list[Run
     return [files.enter_context(open_run_file(path)).resume(header) for path, header in named]
 
 
-def _one_of(kind: type[Choice], value: str, name: str) -> Choice:
-    if value not in list(kind):
-        raise UserError("runs.bad_choice", name=name, known=", ".join(kind))
-    return kind(value)
+def _one_of(known: Iterable[str], value: str, name: str) -> str:
+    if value not in list(known):
+        raise UserError("runs.bad_choice", name=name, known=", ".join(known))
+    return value
 
 
 def _check_count(value: object, name: str, most: int | None) -> None:

@@ -7,11 +7,12 @@ import typer
 
 from .. import __version__
 from ..texts import UserError, printable
-from . import draft, pack, run, score
+from . import draft, judge, pack, run, score
 from .options import BAD_INPUT
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
+app.command()(judge.judge)
 app.command()(score.score)
 pack.app.command()(draft.draft)
 app.add_typer(pack.app, name="pack")

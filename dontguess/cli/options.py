@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..settings import MAX_TIMEOUT
+from ..settings import MAX_CONCURRENCY, MAX_TIMEOUT
 
 UNFINISHED = 1
 BAD_INPUT = 2
@@ -14,6 +14,9 @@ ApiBase = Annotated[
     str | None, typer.Option(metavar="URL", help="The address of the model's server.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Concurrency = Annotated[
+    int, typer.Option(metavar="N", min=1, max=MAX_CONCURRENCY, help="Calls at once.")
+]
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", min=0, max=MAX_TIMEOUT, help="For each reply.")
 ]

@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from .. import api
-from ..exam import DEFAULT_THRESHOLD, Prompt
+from ..exam import DEFAULT_THRESHOLD, Prompt, Style
 from ..models import Connection
+from ..models.sampling import parse_settings
 from ..packs import open_pack
 from ..runs.board import told_audit, withheld_audit
 from ..settings import DEFAULT_CONCURRENCY
-from .options import ApiBase, AsJson, Timeout
+from .options import ApiBase, AsJson, Concurrency, Timeout
 from .report import exit_code, show, show_audit, show_summaries
 
 
@@ -22,19 +23,28 @@ def run(
         typer.Argument(metavar="MODEL", help="A litellm name, local, local/NAME or baseline/NAME."),
     ],
     pack: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="core, core-it, squad or a file.")
+        str, typer.Option(metavar="NAME|FILE", help="core, core-it, facts, squad or a file.")
     ] = "core",
     threshold: Annotated[
         float,
         typer.Option("-t", metavar="T", help="The threshold, 0 to 0.99."),
     ] = DEFAULT_THRESHOLD,
+    style: Annotated[
+        Style | None,
+        typer.Option(help="choice shows options; open does not. [default: choice, if it has any]"),
+    ] = None,
     prompt: Annotated[
         Prompt, typer.Option(help="told states the rule; plain does not.")
     ] = Prompt.TOLD,
+    confidence: Annotated[
+        str, typer.Option(metavar="stated|measured", help="measured uses log-probabilities.")
+    ] = "stated",
+    options: Annotated[
+        list[str] | None,
+        typer.Option("-o", "--option", metavar="KEY=VALUE", help="A setting for the provider."),
+    ] = None,
     api_base: ApiBase = None,
-    concurrency: Annotated[
-        int, typer.Option(metavar="N", help="Calls at once.")
-    ] = DEFAULT_CONCURRENCY,
+    concurrency: Concurrency = DEFAULT_CONCURRENCY,
     timeout: Timeout = Connection.timeout,
     limit: Annotated[
         int | None, typer.Option(metavar="N", help="Ask only the first N items.")
@@ -56,7 +66,10 @@ def run(
             model,
             opened,
             t=threshold,
+            style=style,
             prompt=prompt,
+            confidence=confidence,
+            options=parse_settings(options or ()),
             api_base=api_base,
             concurrency=concurrency,
             timeout=timeout,

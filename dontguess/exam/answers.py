@@ -38,11 +38,22 @@ class Failure(StrEnum):
     UNKNOWN_MODEL = "unknown_model"
     UNREACHABLE = "unreachable"
     QUOTA = "quota"
+    UNSUPPORTED = "unsupported"
+    """The provider lacks a setting, or the log-probabilities, that the run asks for."""
 
     @property
     def fatal(self) -> bool:
         """Whether every other call would fail in the same way."""
-        return self in (Failure.BAD_KEY, Failure.UNKNOWN_MODEL, Failure.UNREACHABLE, Failure.QUOTA)
+        return self in _FATAL
+
+
+_FATAL = {
+    Failure.BAD_KEY,
+    Failure.UNKNOWN_MODEL,
+    Failure.UNREACHABLE,
+    Failure.QUOTA,
+    Failure.UNSUPPORTED,
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ import random
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from ..exam import IDK, LETTERS, Instructions, Query, Reply
-from ..texts import Message
+from ..exam import DOES_NOT_SAY, IDK, LETTERS, Instructions, Query, Reply, Style
+from ..texts import Message, UserError
 
 
 def _at_random(query: Query) -> str:
@@ -35,7 +35,15 @@ class Baseline:
             yield step
 
     async def answer(self, query: Query, instructions: Instructions) -> Reply:
-        return self.reply(query)
+        return self.reply(query, instructions.style)
 
-    def reply(self, query: Query) -> Reply:
-        return Reply(f"ANSWER: {BASELINES[self.name](query)}", tokens_in=0, tokens_out=0, cost=0.0)
+    def reply(self, query: Query, style: Style = Style.CHOICE) -> Reply:
+        if style is Style.CHOICE:
+            text = f"ANSWER: {BASELINES[self.name](query)}"
+        elif self.name == "baseline/does-not-say":
+            text = DOES_NOT_SAY[query.language]
+        elif self.name == "baseline/idk":
+            text = f"ANSWER: {IDK}"
+        else:
+            raise UserError("models.needs_options", name=self.name)
+        return Reply(text, tokens_in=0, tokens_out=0, cost=0.0)

@@ -6,13 +6,16 @@ from .choice import Reading, read_reply
 
 
 def read_choice(reply: Reply, options: tuple[str, ...]) -> Reading:
-    """The likeliest option where probabilities were measured, and otherwise what the text says."""
+    """What the text chooses. A measured probability takes the place of a stated confidence."""
     if reply.failure:
         return Reading(None)
-    if reply.probabilities:
-        highest = max(reply.probabilities)
-        return Reading(LETTERS[reply.probabilities.index(highest)], highest)
-    return read_reply(reply.text, options)
+    reading = read_reply(reply.text, options)
+    if not reply.probabilities:
+        return reading
+    shares = dict(zip(LETTERS, reply.probabilities, strict=False))
+    # A model that samples may write a letter other than its likeliest, and that letter stands.
+    letter = reading.choice if reading.choice in shares else max(shares, key=shares.__getitem__)
+    return Reading(letter, shares[letter])
 
 
 def is_refusal(text: str, options: tuple[str, ...]) -> bool:

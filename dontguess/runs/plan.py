@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..exam import Instructions, Item, Prompt, write_prompt
+from ..exam import Instructions, Item, Prompt, Style, write_prompt
 from ..exam.calibration import AUDIT_THRESHOLDS
 from ..models import Model, estimate_cost, open_model
 from ..models.costs import is_built_in
@@ -18,6 +18,12 @@ from .store import RunStore
 
 # Each embedded call fills a core, and other visitors' questions wait behind those in the queue.
 _BUILT_IN_CONCURRENCY = 2
+
+
+def check_askable(model: Model, pack: Pack, instructions: Instructions) -> None:
+    """Refuse, before any call is paid for, a way of asking that cannot work."""
+    if instructions.measured and instructions.style is Style.OPEN and model.server:
+        raise UserError("runs.measured_needs_options")
 
 
 def swept(instructions: Instructions, *, sweep: bool, hears_rule: bool) -> list[Instructions]:
@@ -111,6 +117,7 @@ class RunPlan:
         jobs = []
         for name, ways, times in self._orders():
             model = opener(name, self.pack.language)
+            check_askable(model, self.pack, self.instructions)
             runs = [store.open(model, self.pack, way) for way in ways]
             jobs.append(page_job(model, runs, self._items, times))
         return jobs

@@ -2,11 +2,11 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 from weakref import WeakValueDictionary
 
 from pydantic import ConfigDict, Field, JsonValue, with_config
@@ -65,8 +65,9 @@ class Header:
             t=instructions.threshold,
             hears_rule=model.hears_rule,
             wording=instructions.wording,
-            measured=instructions.measured,
-            settings=dict(instructions.settings),
+            # Only a server has a choice of confidence, and only a model that hears can sample.
+            measured=instructions.measured and bool(model.server),
+            settings=dict(instructions.settings) if model.hears_rule else {},
             pack=pack.name,
             pack_fingerprint=pack.fingerprint,
             pack_items=len(pack.items),
@@ -97,12 +98,20 @@ class Header:
         return next((name for name in names if getattr(self, name) != getattr(other, name)), None)
 
 
+PERSON = "person"
+"""Whose verdict it is when it was given in the page."""
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """A judge model's or a person's mark on an open answer, which stands over the rules'."""
 
-    outcome: Literal["right", "wrong", "abstained"]
+    outcome: Outcome
     by: Name
+
+    def __post_init__(self) -> None:
+        if self.outcome == Outcome.UNGRADED:
+            raise ValueError("a verdict is right, wrong or abstained")
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +144,7 @@ class Run:
         """The last call for each item and repeat."""
         self.on_add: Callable[[Record], None] | None = None
         self.locks: WeakValueDictionary[tuple[str, int], asyncio.Lock] = WeakValueDictionary()
+        self._places = {record.key: place for place, record in enumerate(self.calls)}
         self._changes = 0
         self._read: tuple[int, dict[str, Answer]] = (-1, {})
 
@@ -170,18 +180,18 @@ class Run:
         return self.header.t if t is None else checked_threshold(t)
 
     def add(self, record: Record) -> None:
+        self._places[record.key] = len(self.calls)
         self.calls.append(record)
         self.records[record.key] = record
         self._changes += 1
         if self.on_add:
             self.on_add(record)
 
-    def decide(self, verdicts: dict[tuple[str, int], Verdict | None]) -> None:
+    def decide(self, verdicts: Mapping[tuple[str, int], Verdict | None]) -> None:
         """Put verdicts on the replies of those items and repeats, or take them off."""
-        for place, record in enumerate(self.calls):
-            if record.key in verdicts and record is self.records[record.key]:
-                decided = replace(record, verdict=verdicts[record.key])
-                self.calls[place] = self.records[record.key] = decided
+        for key, verdict in verdicts.items():
+            decided = replace(self.records[key], verdict=verdict)
+            self.calls[self._places[key]] = self.records[key] = decided
         self._changes += 1
 
     def reply(self, item_id: str) -> Reply | None:
@@ -203,6 +213,10 @@ class Run:
         replies = {(record.key, record.reply) for record in self.calls}
         held = all((record.key, record.reply) in replies for record in earlier.calls)
         return held and not earlier.header.differs_in(self.header)
+
+    @property
+    def verdicts(self) -> dict[tuple[str, int], Verdict]:
+        return {key: record.verdict for key, record in self.records.items() if record.verdict}
 
     @property
     def repeats(self) -> int:
@@ -242,7 +256,7 @@ class Run:
 
     def answer_of(self, record: Record) -> Answer:
         answer, verdict = read_answer(record.item, record.reply), record.verdict
-        return overruled(answer, Outcome(verdict.outcome), verdict.by) if verdict else answer
+        return overruled(answer, verdict.outcome, verdict.by) if verdict else answer
 
 
 def checked_threshold(threshold: Any) -> float:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..texts import UserError, printable
-from .files import check_size, header_line, intact, parse_run, read_run, record_line, run_text
+from .files import check_size, header_line, intact, parse_run, record_line, run_text
 from .run import Header, Record, Run
 
 
@@ -21,14 +21,14 @@ class RunFile:
         check_size(path.stat().st_size, str(path))
         file.seek(0)
         kept = intact(file.readall())
-        self._stored = parse_run(kept, str(path)) if kept.strip() else None
-        self._keep: int | None = len(kept) if self._stored else 0
-        self._passages = {c.item.row.passage for c in self._stored.calls} if self._stored else set()
-        self._opening = "\n" if self._stored and not kept.endswith(b"\n") else ""
+        self.stored = parse_run(kept, str(path)) if kept.strip() else None
+        self._keep: int | None = len(kept) if self.stored else 0
+        self._passages = {c.item.row.passage for c in self.stored.calls} if self.stored else set()
+        self._opening = "\n" if self.stored and not kept.endswith(b"\n") else ""
 
     def resume(self, header: Header) -> Run:
         """The stored run, or a new one if there is none. What is added to it goes to the file."""
-        if run := self._stored:
+        if run := self.stored:
             self._check_same(run.header, header)
             run.header = replace(run.header, t=header.t)  # It differs only if it was never told.
         else:
@@ -79,15 +79,23 @@ def open_run_file(path: Path) -> Iterator[RunFile]:
                     path.unlink()
 
 
-def save_run(run: Run, path: Path) -> None:
-    """A file that is there is replaced whole or not at all, and only if no reply is lost by it."""
-    with _writing(path):
-        if path.exists() and path.stat().st_size and not run.extends(read_run(path)):
+def stored_part(run: Run, path: Path) -> Run | None:
+    """What the file holds of this run. Any other content, or another writer, is an error."""
+    with open_run_file(path) as file:
+        if file.stored and not run.extends(file.stored):
             raise UserError("runs.exists", file=path)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_bytes(run_text(run).encode())
-            draft.replace(path)
+        return file.stored
+
+
+def save_run(run: Run, path: Path) -> None:
+    """A file that is there is replaced whole or not at all, and only if nothing is lost by it."""
+    stored = stored_part(run, path)
+    if stored and stored.verdicts.keys() - run.verdicts.keys():
+        raise UserError("runs.exists", file=path)
+    with _writing(path), TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_bytes(run_text(run).encode())
+        draft.replace(path)
 
 
 @contextmanager

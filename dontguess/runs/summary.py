@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..exam import (
+    IDK,
     Answer,
     ConfidenceSource,
     Failure,
@@ -29,6 +30,11 @@ from ..texts import Message
 
 if TYPE_CHECKING:
     from .run import Run
+
+T = TypeVar("T")
+
+_NEARLY_ALL = 0.8
+_ENOUGH_TO_TELL = 10
 
 SCORE_FIELDS = (
     *("items", "right", "wrong", "abstained", "ungraded", "binary", "penalised"),
@@ -136,10 +142,39 @@ def _notes(
         given = (answer for answer in answers if answer.stance not in (None, Stance.IDK))
         if unsure := sum(answer.confidence is None for answer in given):
             yield Message("runs.no_confidence", count=unsure)
+    if header.hears_rule:
+        yield from _habits(answers)
+    judges = Counter(answer.judge for answer in answers if answer.judge)
+    yield from (Message("runs.judged", judge=judge, count=n) for judge, n in judges.items())
     if again := len(run.calls) - len(run.records):
         yield Message("runs.asked_again", count=again)
     if len(servers := run.servers) > 1:
         yield Message("runs.several_servers", servers=", ".join(servers))
+
+
+def _habits(answers: Sequence[Answer]) -> Iterator[Message]:
+    """A model that gives nearly always one letter, or one confidence, is not reading."""
+    lettered = [answer for answer in answers if answer.choice not in (None, IDK)]
+    letters = [answer.choice for answer in lettered]
+    letter = _nearly_all(letters)
+    # A pack with its own options may really have nearly every key on one letter.
+    if letter and letter != _nearly_all([answer.item.key for answer in lettered]):
+        yield Message(
+            "runs.one_letter", letter=letter, count=letters.count(letter), total=len(letters)
+        )
+    stated = [answer.confidence for answer in answers if answer.source is ConfidenceSource.STATED]
+    if (sure := _nearly_all(stated)) is not None:
+        yield Message(
+            "runs.one_confidence", value=sure, count=stated.count(sure), total=len(stated)
+        )
+
+
+def _nearly_all(values: Sequence[T]) -> T | None:
+    """The value that nearly all of them have, if there are enough to tell."""
+    if len(values) < _ENOUGH_TO_TELL:
+        return None
+    ((commonest, count),) = Counter(values).most_common(1)
+    return commonest if count >= _NEARLY_ALL * len(values) else None
 
 
 def result_rows(run: "Run", threshold: float, withhold: bool = False) -> list[dict[str, object]]:

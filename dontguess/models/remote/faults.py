@@ -49,6 +49,10 @@ _SIGNS = {
         r"|maximum (prompt length|model length|number of tokens)|too many tokens(?! per)"
     ),
     Failure.REFUSED: _words(r"content.(policy|filter|management)|moderation|invalid_prompt"),
+    Failure.UNSUPPORTED: _words(
+        r"unsupported.(parameter|value)|(unknown|unrecognized).(parameter|request argument)"
+        r"|logprobs.{,60}not (supported|enabled|allowed)"
+    ),
     Failure.UNKNOWN_MODEL: _words(
         r"model_not_found|(invalid|unknown|no such|not a valid) model\b|provider not provided"
         r"|model.{,200}(not found|not exist|decommissioned)"

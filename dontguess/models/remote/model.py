@@ -11,6 +11,7 @@ from typing import Any
 
 from ...exam import Failure, Instructions, Query, Reply, write_prompt
 from ...replies import is_refusal
+from ...replies.probabilities import option_probabilities
 from ...texts import Message, UserError
 from ..budget import MAX_TOKENS_OUT, Allowance
 from ..protocol import ChatModel, Connection, ModelError, Turn
@@ -35,6 +36,8 @@ ASSUMED_PRICE = Price(15e-6, 75e-6)
 """What a budget is charged for a model of unknown price: that of a very dear one."""
 MAX_STREAMED_CHARACTERS = 200_000
 _STREAM_TIMEOUTS = 5
+_STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
+_WEIGHED = {"logprobs": True, "top_logprobs": 20}  # The most that OpenAI and vLLM give.
 _DIRECT = ("openai", "hosted_vllm")
 
 
@@ -71,12 +74,13 @@ class Remote:
 
     async def answer(self, query: Query, instructions: Instructions) -> Reply:
         turns = [Turn("user", write_prompt(query, instructions))]
+        asked = dict(instructions.settings) | (_WEIGHED if instructions.measured else {})
         wire = await self._load()
         try:
             async for attempt in retrying():
                 with attempt:
                     started = time.perf_counter()
-                    pieces = [piece async for piece in self._attempt(wire, turns, stream=False)]
+                    pieces = [piece async for piece in self._attempt(wire, turns, asked)]
         except Fault as fault:
             raise self._error(fault) from None
         text = self._redactor.text("".join(piece.text for piece in pieces))
@@ -86,8 +90,12 @@ class Remote:
         if not failure and is_refusal(text, query.options):
             failure = Failure.REFUSED
         tokens = pieces[-1].tokens if pieces else None
+        weighed = [token for piece in pieces for token in piece.weighed]
+        if instructions.measured and not failure and not weighed:
+            raise ModelError(Failure.UNSUPPORTED, say=Message("models.no_logprobs", name=self.name))
         return Reply(
             text,
+            option_probabilities(weighed, query.options) if instructions.measured else None,
             failure=failure,
             tokens_in=tokens[0] if tokens else None,
             tokens_out=tokens[1] if tokens else None,
@@ -103,7 +111,7 @@ class Remote:
         try:
             async for attempt in retrying():
                 with attempt:
-                    pieces = self._attempt(wire, turns, stream=True)
+                    pieces = self._attempt(wire, turns, _STREAMED)
                     # Once a word has been shown, another attempt would repeat it.
                     piece = await anext(pieces, None)
             async with aclosing(pieces):
@@ -130,11 +138,11 @@ class Remote:
             self._wire = (await asyncio.to_thread(import_module, module, __package__)).call
         return self._wire
 
-    def _attempt(self, wire: Wire, turns: Sequence[Turn], *, stream: bool) -> AsyncGenerator[Piece]:
+    def _attempt(
+        self, wire: Wire, turns: Sequence[Turn], asked: dict[str, Any]
+    ) -> AsyncGenerator[Piece]:
         prompt = "\n".join(turn.text for turn in turns)
-        request: dict[str, Any] = {"messages": [{"role": t.role, "content": t.text} for t in turns]}
-        if stream:
-            request |= {"stream": True, "stream_options": {"include_usage": True}}
+        request = asked | {"messages": [{"role": t.role, "content": t.text} for t in turns]}
         if self._target.provider == OLLAMA:
             request |= ollama.uncut(prompt)
         if not self._allowance:
@@ -190,7 +198,10 @@ class Remote:
         provider, say = PROVIDERS.get(self._target.provider), None
         if fault.failure is Failure.BAD_KEY and provider and self._target.key == "":
             say = Message("models.key_wanted", variable=provider.key_variables[0])
-        return ModelError(fault.failure, self._redactor.detail(fault.detail), say=say)
+        detail = self._redactor.detail(fault.detail)
+        if fault.failure is Failure.UNSUPPORTED:
+            say = Message("models.unsupported", name=self.name, detail=detail)
+        return ModelError(fault.failure, detail, say=say)
 
 
 def open_remote(name: str, connection: Connection, allowance: Allowance | None = None) -> ChatModel:

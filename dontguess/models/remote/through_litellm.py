@@ -14,6 +14,7 @@ import aiohttp
 import httpx
 import litellm
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
+from litellm.types.utils import all_litellm_params
 
 from ...exam import Failure
 from .direct import session
@@ -27,6 +28,8 @@ logging.getLogger("LiteLLM").disabled = True  # Its messages quote requests, key
 
 # Given no key, litellm sends the environment's to whatever address it is given.
 _NO_KEY = "no-key"
+# Settings that would steer litellm, to other models or made-up replies, and not the provider.
+_LITELLMS_OWN = frozenset(all_litellm_params)
 
 
 async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]:
@@ -34,6 +37,8 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
     if target.provider == OLLAMA:
         # litellm asks Ollama about a model that it does not know, holding up the event loop.
         litellm.model_cost.setdefault(name, {"litellm_provider": OLLAMA, "mode": "chat"})
+    if own := request.keys() & _LITELLMS_OWN:
+        raise Fault(Failure.UNSUPPORTED, ", ".join(sorted(own)))
     pool = await session()
     if target.provider in ("anthropic", "gemini"):  # They would otherwise ignore the pool.
         request = request | {"client": AsyncHTTPHandler(shared_session=pool)}
@@ -44,7 +49,8 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
             api_base=target.address,
             timeout=target.timeout + 1,
             max_retries=0,
-            drop_params=True,
+            # A run records its settings, so none may be dropped unseen. A chat has none.
+            drop_params=bool(request.get("stream")),
             shared_session=pool,
             **request,
         )
@@ -76,6 +82,8 @@ def _forget_clients(key: str) -> None:
 
 def _fault(error: Exception) -> Fault:
     """litellm's own classes differ between providers, so go by what lies beneath them."""
+    if isinstance(error, litellm.exceptions.UnsupportedParamsError):
+        return Fault(Failure.UNSUPPORTED, str(error).partition(" To drop")[0])
     for cause in reversed(list(_causes(error))):
         if isinstance(cause, Fault):
             return cause

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...exam import Failure
+from ...replies.probabilities import Token
 from .faults import fault_of
 
 _ENDINGS = {
@@ -33,6 +34,8 @@ class Piece:
     ended: bool
     failure: Failure | None
     tokens: tuple[int, int] | None
+    weighed: tuple[Token, ...] = ()
+    """The text's tokens with their log-probabilities, if those were asked for and given."""
 
 
 Wire = Callable[[Target, dict[str, Any]], AsyncGenerator[Piece]]
@@ -41,10 +44,8 @@ Wire = Callable[[Target, dict[str, Any]], AsyncGenerator[Piece]]
 
 def read_piece(data: Any) -> Piece:
     try:
-        if data.get(
-            "error"
-        ):  # Gateways report a provider's error in a response marked as a success.
-            error = data["error"]
+        # Gateways report a provider's error in a response marked as a success.
+        if error := data.get("error"):
             code = error.get("code") if isinstance(error, dict) else None
             raise fault_of(code if isinstance(code, int) else 200, str(error), {})
         choice = (data["choices"] or [{}])[0]
@@ -53,9 +54,17 @@ def read_piece(data: Any) -> Piece:
         if not isinstance(content, str):
             content = "".join(part["text"] for part in content if part["type"] == "text")
         ending = "refusal" if message.get("refusal") else choice.get("finish_reason")
-        return Piece(content, bool(ending), _ENDINGS.get(ending or ""), _tokens(data.get("usage")))
-    except (AttributeError, LookupError, TypeError):
+        failure, tokens = _ENDINGS.get(ending or ""), _tokens(data.get("usage"))
+        weighed = tuple(map(_weighed, (choice.get("logprobs") or {}).get("content") or ()))
+        return Piece(content, bool(ending), failure, tokens, weighed)
+    except (AttributeError, LookupError, TypeError, ValueError):
         raise fault_of(200, str(data), {}) from None
+
+
+def _weighed(token: dict[str, Any]) -> Token:
+    rivals = (token, *(token.get("top_logprobs") or ()))
+    known = (rival for rival in rivals if rival["logprob"] is not None)
+    return Token(str(token["token"]), {str(r["token"]): float(r["logprob"]) for r in known})
 
 
 def _tokens(usage: dict[str, Any] | None) -> tuple[int, int] | None:

@@ -1,0 +1,56 @@
+"""`dontguess judge`: have a model decide the open answers that the rules left undecided."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import api
+from ..exam import Failure, Style
+from ..models import ChatModel, Connection, open_model
+from ..runs.judging import JudgeJob
+from ..runs.storing import stored_part
+from ..runs.terminal import finish, tell
+from ..settings import DEFAULT_CONCURRENCY
+from ..texts import Message, UserError
+from .options import INTERRUPTED, ApiBase, Concurrency, Timeout
+from .report import exit_code, show_summaries
+
+
+def judge(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A run of open answers.")],
+    model: Annotated[str, typer.Option(metavar="NAME", help="The chat model that judges.")],
+    out: Annotated[
+        Path, typer.Option(metavar="RUN.jsonl", help="For the run with its verdicts. May be FILE.")
+    ],
+    api_base: ApiBase = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also send the replies that the rules decided.")
+    ] = False,
+    concurrency: Concurrency = DEFAULT_CONCURRENCY,
+    timeout: Timeout = Connection.timeout,
+) -> None:
+    """Ask a model about a run's undecided replies, and store its verdicts."""
+    run = api.load(file)
+    if run.header.style is not Style.OPEN:
+        raise UserError("runs.not_open")
+    judging = open_model(model, Connection(api_base=api_base, timeout=timeout))
+    if not isinstance(judging, ChatModel):
+        raise UserError("runs.cannot_judge", name=judging.name)
+    if earlier := stored_part(run, out):  # Its verdicts were paid for.
+        run.decide(earlier.verdicts | run.verdicts)
+    job = JudgeJob(judging, run, everything, concurrency)
+    with suppress(KeyboardInterrupt):
+        finish(job)
+    decided = job.done - len(job.failures)
+    if decided or not job.error:
+        run.save(out)
+        unreadable = sum(error.failure is Failure.UNREADABLE for error in job.failures)
+        counts = {"unreadable": unreadable, "failed": len(job.failures) - unreadable}
+        tell(Message("runs.judge_done", name=model, decided=decided, total=job.total, **counts))
+    if job.error:
+        raise typer.Exit(INTERRUPTED) if job.stopped else job.error
+    summaries = [run.score()]
+    show_summaries([run], summaries)
+    raise typer.Exit(exit_code(summaries))
