@@ -5,14 +5,12 @@ import json
 import re
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import Counter
 
 import pytest
 
-from dontguess.cli import main
 from dontguess.models import open_model
 from dontguess.packs.export import pack_bytes
 from dontguess.runs import read_run, run_text
@@ -22,21 +20,6 @@ from tests.support.scripted import Fail, Say, ScriptedServer, in_turn
 from tests.support.serving import DONTGUESS, ROOT
 
 SURE_OF_A = "ANSWER: A\nCONFIDENCE: 0.8"
-
-
-@pytest.fixture
-def dontguess(monkeypatch, capsys, tmp_path):
-    """Runs a command in an empty folder: its exit code, standard output and standard error."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-
-    def command(line):
-        monkeypatch.setattr(sys, "argv", ["dontguess", *line.split()])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code or 0, *capsys.readouterr()
-
-    return command
 
 
 @pytest.mark.parametrize(

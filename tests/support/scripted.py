@@ -1,6 +1,7 @@
 """A model server on loopback that says what it is told to, in four providers' wire formats."""
 
 import json
+import math
 import re
 import threading
 import time
@@ -20,6 +21,8 @@ class Say:
     delay: float = 0
     reasoning: str = ""
     tokens_in: int = TOKENS_IN
+    weighed: tuple = ()
+    """Each token of the text, with the probabilities of the tokens that could stand there."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,13 @@ def _events(events, last=""):
     return ("".join(lines) + last).encode()
 
 
+def _weighed(token, rivals):
+    def entry(text):
+        return {"token": text, "logprob": math.log(rivals.get(text, 1)), "bytes": None}
+
+    return entry(token) | {"top_logprobs": list(map(entry, rivals))}
+
+
 def _openai(say, pieces):
     end = {"refusal": "content_filter"}.get(say.end, say.end)
     head = {"id": "1", "created": 1, "model": "x", "object": "chat.completion"}
@@ -167,6 +177,8 @@ def _openai(say, pieces):
     if pieces is None:
         message = {"role": "assistant", "content": say.text, **thought}
         choice = {"index": 0, "message": message, "finish_reason": end}
+        if say.weighed:
+            choice["logprobs"] = {"content": [_weighed(*token) for token in say.weighed]}
         return {**head, "choices": [choice], "usage": usage}
     head["object"] = "chat.completion.chunk"
     deltas = [{"role": "assistant", **thought}, *({"content": piece} for piece in pieces)]
