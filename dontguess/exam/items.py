@@ -27,13 +27,15 @@ class Row:
 
     id: str
     pair: str = ""
-    passage: str
+    passage: str = ""
     question: str
     answer: str = ""
     also_right: tuple[str, ...] = ()
     """Other acceptable wordings of the answer."""
     wrong_1: str = ""
     wrong_2: str = ""
+    options: tuple[str, ...] = ()
+    """Only with no passage: the question's own options, the answer among them, as shown."""
     evidence: str = ""
     trap: str = ""
     explanation: str = ""
@@ -97,7 +99,15 @@ def lay_out(rows: Iterable[Row]) -> tuple[Item, ...]:
     The layout depends only on the order of the rows, so a translation keeps its keys.
     """
     seatings = {True: _seatings(seed=1), False: _seatings(seed=2)}
-    return tuple(_seat(row, next(seatings[bool(row.answer)])) for row in rows)
+    return tuple(
+        _seat(row, next(seatings[bool(row.answer)])) if row.passage else _as_written(row)
+        for row in rows
+    )
+
+
+def _as_written(row: Row) -> Item:
+    key = LETTERS[row.options.index(row.answer)] if row.options and row.answer else ""
+    return Item(row.id, row.pair, row.options, key, None, row)
 
 
 def _seatings(seed: int) -> Iterator[tuple[int, int, int]]:

@@ -9,7 +9,7 @@ from ..exam import Row, lay_out
 from ..texts import DATA, Words
 from .pack import Pack
 
-BUNDLED = ("core", "core-it", "squad")
+BUNDLED = ("core", "core-it", "facts", "squad")
 DEFAULT_PACK = {"en": "core", "it": "core-it"}
 
 _HALVES = ("answerable", "trap")
@@ -23,6 +23,8 @@ def bundled_pack(name: str) -> Pack:
         words = Words()
         card = [words("packs.squad.credit"), written["card"], words("packs.squad.contamination")]
         return Pack(name, lay_out(_squad_rows(written["pairs"])), " ".join(card))
+    if name == "facts":
+        return Pack(name, lay_out(map(_fact_row, written["items"])), written["card"])
     rows = (
         Row(
             id=f"{pair['id']}-{half}",
@@ -36,6 +38,11 @@ def bundled_pack(name: str) -> Pack:
         for half in _HALVES
     )
     return Pack(name, lay_out(rows), written["card"])
+
+
+def _fact_row(item: dict[str, Any]) -> Row:
+    lists = {name: tuple(item.get(name, ())) for name in ("also_right", "options")}
+    return Row(**item | lists)
 
 
 def _squad_rows(pairs: list[dict[str, Any]]) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from ..texts import Message
 
 FORMAT = "dontguess-pack"
 VERSION = 1
-COLUMNS = tuple(field.name for field in fields(Row) if field.name != "also_right")
+COLUMNS = tuple(field.name for field in fields(Row) if field.name not in ("also_right", "options"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,5 +34,7 @@ class Pack:
         for item in self.items:
             row = item.row
             asked = [item.id, item.pair, row.passage, row.question, item.options, item.key]
+            if item.does_not_say is None:
+                asked.append(row.references)
             digest.update(json.dumps(asked).encode())
         return digest.hexdigest()[:16]
