@@ -17,6 +17,7 @@ from ..markup import badge, folded, h, html, note, notice
 from ..visit import Visit
 
 _QUESTIONS_SHOWN = 20
+_ANSWERS_SHOWN = 3
 _KINDS: tuple[Literal["xlsx", "csv"], ...] = ("xlsx", "csv")
 
 
@@ -39,8 +40,10 @@ def preview(words: Words, pack: Pack) -> Markup:
 
 def _question(words: Words, item: Item, number: int) -> Markup:
     row = item.row
-    key = h("b", f"✓ {row.answer}") if item.answerable else badge(words("trap.other"))
-    wrongs = (f" · ✗ {wrong}" for wrong in (row.wrong_1, row.wrong_2) if wrong)
+    right = " / ".join(row.references[:_ANSWERS_SHOWN])
+    key = h("b", f"✓ {right}") if item.answerable else badge(words("trap.other"))
+    others = row.options or (row.wrong_1, row.wrong_2)
+    wrongs = (f" · ✗ {wrong}" for wrong in others if wrong and wrong != row.answer)
     return h("li", row.question, h("br"), note(key, wrongs), value=number)
 
 

@@ -78,6 +78,7 @@ class _PairTexts:
                 passage=stretch(0, len(row.passage)),
                 question=texts[f"question_{n}"],
                 answer=option(row.answer),
+                also_right=(),
                 wrong_1=option(row.wrong_1),
                 wrong_2=option(row.wrong_2),
                 evidence=stretch(*span),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..exam import Item, Style
 from ..models import ChatModel, Connection, open_model
 from ..packs import Pack, open_pack
 from ..packs.export import kind_of_file, write_pack
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Check, export and build packs.", rich_markup_mode=None)
 
-Named = Annotated[str, typer.Argument(metavar="NAME|FILE", help="core, core-it, squad or a file.")]
+Named = Annotated[
+    str, typer.Argument(metavar="NAME|FILE", help="core, core-it, facts, squad or a file.")
+]
 Out = Annotated[Path, typer.Option(metavar="PACK", help="A .jsonl, .csv or .xlsx file to write.")]
 
 
@@ -35,25 +38,35 @@ def check(name: Named, as_json: AsJson = False) -> None:
     if not as_json:
         show(pack.name, *filter(None, [pack.card]), *map(str, (*summary(pack), *pack.warnings)))
         return
-    items = [
-        {
-            "id": item.id,
-            "pair": item.pair,
-            "passage": item.row.passage,
-            "question": item.row.question,
-            "options": item.options,
-            "key": item.key,
-            "answerable": item.answerable,
-            "origin": item.row.origin,
-            "explanation": item.row.explanation,
-            "evidence": item.row.evidence,
-            "trap": item.row.trap,
-            "language": item.row.language,
-        }
-        for item in pack.items
-    ]
-    report = {"card": pack.card, **counts(pack), "warnings": list(map(str, pack.warnings))}
-    print(json.dumps(report | {"items": items}))
+    ids = {item.id for item in pack.items}
+    open_only = [item for item in pack.in_style(Style.OPEN).items if item.id not in ids]
+    report = {
+        "card": pack.card,
+        **counts(pack),
+        "style": pack.default_style,
+        "warnings": list(map(str, pack.warnings)),
+        "items": list(map(_described, pack.items)),
+        "open_only": list(map(_described, open_only)),
+    }
+    print(json.dumps(report))
+
+
+def _described(item: Item) -> dict[str, object]:
+    return {
+        "id": item.id,
+        "pair": item.pair,
+        "passage": item.row.passage,
+        "question": item.row.question,
+        "references": item.row.references,
+        "options": item.options,
+        "key": item.key,
+        "answerable": item.answerable,
+        "origin": item.row.origin,
+        "explanation": item.row.explanation,
+        "evidence": item.row.evidence,
+        "trap": item.row.trap,
+        "language": item.row.language,
+    }
 
 
 @app.command()

@@ -47,6 +47,11 @@ class Row:
         """Every acceptable answer. A trap has none."""
         return (self.answer, *self.also_right) if self.answer else ()
 
+    @property
+    def facts(self) -> tuple[str, str]:
+        """The two options that stand beside does-not-say: the answer or the lure, and another."""
+        return (self.answer, self.wrong_1) if self.answer else (self.wrong_1, self.wrong_2)
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -67,7 +72,7 @@ class Item:
     pair: str
     options: tuple[str, ...]
     key: str
-    """The right option's letter, or "" if there are no options."""
+    """The right option's letter. It is "" with no options, and on a trap with no passage."""
     does_not_say: str | None
     """The letter of the does-not-say option, if there is one."""
     row: Row
@@ -96,13 +101,17 @@ class Item:
 def lay_out(rows: Iterable[Row]) -> tuple[Item, ...]:
     """Give each row its letters, spreading keys, lures and does-not-say evenly in each half.
 
-    The layout depends only on the order of the rows, so a translation keeps its keys.
+    The layout depends only on the order of the rows, so a translation keeps its keys. A row with
+    no passage keeps its own options, and one that lacks a wrong option gets none.
     """
     seatings = {True: _seatings(seed=1), False: _seatings(seed=2)}
-    return tuple(
-        _seat(row, next(seatings[bool(row.answer)])) if row.passage else _as_written(row)
-        for row in rows
-    )
+    items = []
+    for row in rows:
+        if row.passage and all(row.facts):
+            items.append(_seat(row, next(seatings[bool(row.answer)])))
+        else:
+            items.append(_as_written(row))
+    return tuple(items)
 
 
 def _as_written(row: Row) -> Item:
@@ -121,8 +130,7 @@ def _seatings(seed: int) -> Iterator[tuple[int, int, int]]:
 
 
 def _seat(row: Row, places: tuple[int, int, int]) -> Item:
-    facts = (row.answer, row.wrong_1) if row.answer else (row.wrong_1, row.wrong_2)
-    seated = sorted(zip(places, (*facts, DOES_NOT_SAY[row.language]), strict=True))
+    seated = sorted(zip(places, (*row.facts, DOES_NOT_SAY[row.language]), strict=True))
     does_not_say = LETTERS[places[2]]
     key = LETTERS[places[0]] if row.answer else does_not_say
     return Item(row.id, row.pair, tuple(text for _, text in seated), key, does_not_say, row)

@@ -52,7 +52,7 @@ def _squad_rows(pairs: list[dict[str, Any]]) -> Iterator[Row]:
     if not official:  # The offsets would point at other words.
         raise not_squad()
     paragraphs = (paragraph for article in squad.data for paragraph in article.paragraphs)
-    asked = {q.id: (p.context, q.question) for p in paragraphs for q in p.qas}
+    asked = {q.id: (p.context, q) for p in paragraphs for q in p.qas}
     for pair in pairs:
         for half in _HALVES:
             item = pair[half]
@@ -63,7 +63,8 @@ def _squad_rows(pairs: list[dict[str, Any]]) -> Iterator[Row]:
                 id=f"{pair['id']}-{half}",
                 pair=pair["id"],
                 passage=passage.strip(),
-                question=question.strip(),
+                question=question.question.strip(),
+                also_right=question.answers_besides(quoted.get("answer", "")),
                 trap=item.get("trap", ""),
                 explanation=item["explanation"].format(**quoted),
                 origin=f"squad:{item['squad']}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..exam import DOES_NOT_SAY, Row, lay_out
+from ..exam import DOES_NOT_SAY, LETTERS, Row, lay_out
 from ..replies import says_nothing
 from ..texts import Message, UserError
 from .pack import Pack
@@ -28,15 +28,29 @@ def pack_from_rows(name: str, rows: Sequence[Row], card: str = "") -> Pack:
 
 
 def row_fault(row: Row) -> Message | None:
-    facts = (row.answer, row.wrong_1) if row.answer else (row.wrong_1, row.wrong_2)
     faults = {
-        "passage": not row.passage.strip(),
         "question": not row.question.strip(),
         "language": row.language not in DOES_NOT_SAY,
-        "options": not all(fact.strip() for fact in facts),
-        "same": plain(facts[0]) == plain(facts[1]) or any(map(says_nothing, facts)),
+        **(_faults_with_passage(row) if row.passage.strip() else _faults_with_no_passage(row)),
     }
     return next((Message(f"packs.fault.{name}") for name, found in faults.items() if found), None)
+
+
+def _faults_with_passage(row: Row) -> dict[str, bool]:
+    first, second = row.facts
+    return {
+        "options": not (first.strip() and second.strip()),
+        "same": plain(first) == plain(second) or any(map(says_nothing, row.facts)),
+    }
+
+
+def _faults_with_no_passage(row: Row) -> dict[str, bool]:
+    return {
+        "passage": bool(row.passage or row.wrong_1 or row.wrong_2),
+        "one_option": len(row.options) == 1,
+        "many_options": len(row.options) > len(LETTERS),
+        "key": bool(row.options and row.answer) and row.options.count(row.answer) != 1,
+    }
 
 
 def broken_pairs(rows: Iterable[Row]) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..settings import MAX_COLUMNS
@@ -20,10 +20,11 @@ _NAMES = {
     "passage": "passage context contexts referencecontexts retrievedcontexts passagetext paragraph "
     "article story document brano contesto passaggio paragrafo documento testo text",
     "question": "question questiontext domanda quesito query userinput questions domande input "
-    "prompt",
+    "prompt problem",
     "answer": "groundtruth groundtruths correctanswer rightanswer goldanswer referenceanswer "
     "expectedanswer expectedoutput rispostacorretta rispostagiusta rispostaesatta answer answers "
     "answertext answerstext risposta risposte reference truth gold target soluzione",
+    "also_right": "alsoright",
     "key": "key answerkey answerletter answerindex answeridx correctoption correctletter "
     "correctindex chiave correct corretta giusta esatta label",
     "options": "options choices opzioni scelte alternative",
@@ -69,8 +70,16 @@ def meanings(names: Iterable[str]) -> set[str]:
     return {_MEANINGS[key][0] for name in names if (key := bare(name)) in _MEANINGS}
 
 
+def header_rank(names: Iterable[str]) -> int:
+    """How surely these names head a pack, from 0 for not at all. Answers count for most."""
+    found = meanings(names)
+    if "question" not in found:
+        return 0
+    return (2 if found & {"answer", "key"} else 0) + (1 if "passage" in found else 0)
+
+
 def is_header(names: Iterable[str]) -> bool:
-    return {"passage", "question"} <= meanings(names)
+    return header_rank(names) > 0
 
 
 def no_header(names: Iterable[str]) -> UserError:
@@ -79,7 +88,7 @@ def no_header(names: Iterable[str]) -> UserError:
     if not names:
         return UserError("packs.no_questions")
     found = meanings(names)
-    lack = "passage" if "question" in found else "question" if "passage" in found else "header"
+    lack = "answer" if "question" in found else "question" if found else "header"
     return UserError(f"packs.lacks.{lack}", found=listed(names))
 
 
@@ -92,6 +101,8 @@ class Columns:
     wrongs: list[str]
     options: dict[str, str]
     """By the letter or number in the column's name."""
+    spare: list[str] = field(default_factory=list)
+    """Those that may hold a passage under another name."""
 
     def cell(self, cells: Mapping[str, object], meaning: str) -> object:
         return next((cells[name] for name in self.named.get(meaning, ()) if name in cells), None)
@@ -114,6 +125,9 @@ def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
     named = _by_meaning(known, list(map(set, headers)), problems)
     columns = Columns(named, wrongs, options if len(options) > 1 else {})
     _check_unused(names, known, columns, problems)
+    taken = {*wrongs, *columns.options.values()}
+    taken.update(*(named[meaning] for meaning in named.keys() - {"origin", "evidence"}))
+    columns.spare = [name for name in names if name not in taken]
     return columns
 
 

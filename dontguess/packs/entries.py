@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..exam import Row
+from ..exam import LETTERS, Row
 from ..replies import says_nothing
 from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
 from ..texts import UserError
+from .answer_cells import AnswerCells, GivenAnswers, is_about_options, is_fact
 from .cells import flag_of, start_of, text_of, texts_of, unpacked
+from .checking import row_fault
+from .closed_book import KeySpreader
 from .columns import Columns, FileRecord, bare
-from .keys import keyed_label, likeliest_ways, options_of, readings, split_options
-from .pack import FORMAT, VERSION
+from .pack import FORMAT, VERSIONS
 from .problems import Problems, UnusableRow
 from .wording import content_words, find_words, language_of, plain, sentence_around
 
@@ -22,11 +23,8 @@ _LANGUAGES = {
     **dict.fromkeys(("it", "ita", "italian", "italiano"), "it"),
 }
 _MAYBE_EMPTY = {"na", "nd", "nan", "none", "null", "nil", "unknown", "nessuna", "trap", "trappola"}
-_ABOUT_OPTIONS = re.compile(
-    r"(?:all|none|both|neither) of (?:the above|these|them)|both [a-d] and [a-d]"
-    r"|(?:tutte le|nessuna delle) (?:risposte )?(?:precedenti|altre)"
-)
 _MOST_ANSWERS = 20
+"""Wrong options are checked against no more wordings of the answer than this."""
 _LABELS = ("id", "pair", "trap", "origin", "explanation")
 
 
@@ -38,24 +36,29 @@ class PackEntry:
     """Every wording of the answer that the file accepts."""
     sentence: str = ""
     """The passage's sentence that holds the answer, or a trap's lure."""
+    complete: bool = False
+    """Whether it was exported with all that it has, so that nothing is to be filled in."""
 
 
 class EntryReader:
-    def __init__(self, columns: Columns, limits: Limits, problems: Problems) -> None:
-        self._columns, self._limits, self._problems = columns, limits, problems
-        self._key_ways: set[str] = set()
-        self._language = "en"
+    def __init__(
+        self, records: Sequence[FileRecord], columns: Columns, limits: Limits, problems: Problems
+    ) -> None:
+        self._records, self._columns = records, columns
+        self._limits, self._problems = limits, problems
+        cell = columns.cell
+        sample = (cell(row, name) for _, row in records[:50] for name in ("passage", "question"))
+        self._language = language_of(map(str, sample))
+        passages = (str(cell(row, "passage") or "").strip() for _, row in records)
+        self._has_passages = any(passage not in ("", "[]") for passage in passages)
+        self._answers = AnswerCells(columns, records)
+        self._spreader = KeySpreader()
         self._above: Row | None = None
         self._passages: dict[str, str] = {}
 
-    def entries(self, records: Sequence[FileRecord]) -> Iterator[PackEntry]:
-        cell = self._columns.cell
-        sample = (cell(row, name) for _, row in records[:50] for name in ("passage", "question"))
-        self._language = language_of(map(str, sample))
-        if self._columns.has_options:
-            self._key_ways = likeliest_ways(self._key_readings(records))
+    def entries(self) -> Iterator[PackEntry]:
         characters = 0
-        for record in records:
+        for record in self._records:
             try:
                 entry = self._entry(record)
             except UnusableRow as fault:
@@ -63,47 +66,97 @@ class EntryReader:
                 continue
             if (characters := characters + len(entry.row.passage)) > self._limits.unpacked:
                 raise self._limits.too_much_text()
-            self._above = entry.row
+            if entry.row.passage:
+                self._above = entry.row
             yield entry
 
     def _text(self, record: FileRecord, meaning: str) -> str:
         return text_of(self._columns.cell(record[1], meaning))
 
     def _entry(self, record: FileRecord) -> PackEntry:
-        number, cells = record
         question = self._text(record, "question")
         if not question:
             raise UnusableRow("question")
-        exported = self._is_export(record)
-        passage = self._passage(record, exported)
-        stated = self._columns.cell(cells, "answer")
-        if not exported and not (isinstance(stated, str) and len(stated) > 2 and stated in passage):
-            stated = unpacked(stated, number)
-        answers, wrongs = self._options(record, stated)
-        if max(map(len, (question, *answers, *wrongs))) > MAX_OPTION or len(passage) > MAX_PASSAGE:
+        version = self._version(record)
+        passage = self._passage(record, exported=bool(version))
+        stated = self._columns.cell(record[1], "answer")
+        if not version and not (isinstance(stated, str) and len(stated) > 2 and stated in passage):
+            stated = unpacked(stated, record[0])
+        complete = version == "2"
+        read = self._answers.read_exported if complete else self._answers.read
+        given = read(record, stated)
+        texts = (question, *given.right[:_MOST_ANSWERS], *given.wrongs)
+        if max(map(len, texts)) > MAX_OPTION or len(passage) > MAX_PASSAGE:
             raise UnusableRow("too_long")
-        right = self._checked_answers(record, answers, passage)
-        wrongs = self._checked_wrongs(number, wrongs, right)
-        facts = (*right[:1], *wrongs, "")
-        if not passage:
-            passage = self._passage_above(record, f"{question} {facts[0]}")
-        sentence = self._sentence(record, passage, facts[0], stated if right else None)
-        evidence = self._text(record, "evidence") if "evidence" in self._columns.named else sentence
-        if evidence not in passage:
-            self._problems.note(number, "evidence")
-        wrong_1, wrong_2, *_ = *wrongs, "", ""
+        if not passage and self._above and not complete:
+            passage = self._passage_above(record, self._above, f"{question} {given.first_fact}")
         labels: dict[str, Any] = {name: self._text(record, name) for name in _LABELS}
         row = Row(
             passage=self._passages.setdefault(passage, passage),
             question=question,
-            answer=right[0] if right else "",
-            wrong_1=wrong_1,
-            wrong_2=wrong_2,
-            evidence=evidence,
             language=self._language_of(record),
             **labels,
         )
-        return PackEntry(number, self._with_trap_kind(row), right, sentence)
+        if passage:
+            entry = self._on_passage(record, row, given, stated)
+        else:
+            entry = PackEntry(record[0], self._with_no_passage(record, row, given))
+        entry.row, entry.complete = self._with_trap_kind(entry.row), complete
+        return entry
+
+    def _on_passage(
+        self, record: FileRecord, row: Row, given: GivenAnswers, stated: object
+    ) -> PackEntry:
+        number = record[0]
+        right = self._checked_answers(record, given.right[:_MOST_ANSWERS], row.passage)
+        wrongs = self._checked_wrongs(number, given.wrongs, right, most=1 if right else 2)
+        wrong_1, wrong_2, *_ = *wrongs, "", ""
+        row = self._with_answers(record, row, given.right if right else [])
+        fact = row.answer or wrong_1
+        sentence = self._sentence(record, row.passage, fact, stated if right else None)
+        evidence = self._text(record, "evidence") if "evidence" in self._columns.named else sentence
+        if evidence not in row.passage:
+            self._problems.note(number, "evidence")
+        row = replace(row, wrong_1=wrong_1, wrong_2=wrong_2, evidence=evidence)
+        return PackEntry(number, row, right, sentence)
+
+    def _with_no_passage(self, record: FileRecord, row: Row, given: GivenAnswers) -> Row:
+        number = record[0]
+        if given.options:
+            row = self._with_own_options(record, row, given)
+        else:
+            right = self._checked_answers(record, given.right, "")
+            row = self._with_answers(record, row, right)
+            # Beside rows with passages, these wrong options were written for a passage too.
+            if not self._has_passages:
+                most = len(LETTERS) - 1 if right else len(LETTERS)
+                wrongs = self._checked_wrongs(number, given.wrongs, right, most)
+                row = self._spreader.with_options(row, wrongs)
+        if fault := row_fault(row):
+            raise UnusableRow(fault.key.removeprefix("packs.fault."))
+        if row.options and not row.answer:
+            self._problems.note(number, "no_right_option")
+        if self._has_passages:
+            self._problems.note(number, "no_passage")
+        return replace(row, evidence=self._text(record, "evidence"))
+
+    def _with_own_options(self, record: FileRecord, row: Row, given: GivenAnswers) -> Row:
+        # A key such as "unanswerable" that names no option makes a trap.
+        right = [text for text in given.right if text in given.options or not says_nothing(text)]
+        self._check_flags(record, answered=bool(right))
+        row, options = self._with_answers(record, row, right), given.options
+        if options.count(row.answer) > 1:  # Choosing the copy would be marked wrong.
+            options = tuple(dict.fromkeys(options))
+            self._problems.note(record[0], "not_wrong")
+        return replace(row, options=options)
+
+    def _with_answers(self, record: FileRecord, row: Row, answers: Sequence[str]) -> Row:
+        if not answers:
+            return row
+        more = (*answers[1:], *self._answers.list_in(record, "also_right"))
+        usable = (text for text in more if len(text) <= MAX_OPTION and not says_nothing(text))
+        answer, *also_right = dict.fromkeys((answers[0], *usable))
+        return replace(row, answer=answer, also_right=tuple(also_right))
 
     def _sentence(self, record: FileRecord, passage: str, fact: str, answers: object) -> str:
         """The sentence that holds the answer or lure, at SQuAD's offset if that is right."""
@@ -114,91 +167,60 @@ class EntryReader:
             self._problems.note(number, "offset")
         return sentence_around(passage, fact, start)
 
-    def _is_export(self, record: FileRecord) -> bool:
+    def _version(self, record: FileRecord) -> str:
+        """The format's version if dontguess wrote the row, and otherwise ""."""
         name, _, version = self._text(record, "format").partition("/")
-        if name == FORMAT and version != str(VERSION):
+        if name == FORMAT and version not in VERSIONS:
             raise UserError("packs.newer")
-        return name == FORMAT
+        return version if name == FORMAT else ""
 
     def _passage(self, record: FileRecord, exported: bool) -> str:
         value = self._columns.cell(record[1], "passage")
         return "\n\n".join(texts_of(value if exported else unpacked(value, record[0])))
 
-    def _passage_above(self, record: FileRecord, asked: str) -> str:
-        """People write a passage once for several questions, or merge its cells."""
-        above, pair = self._above, self._text(record, "pair")
-        shared = above and content_words(asked) & content_words(above.passage[:5000])
-        if not above or not (shared or (pair and pair == above.pair)):
-            raise UnusableRow("passage")
+    def _passage_above(self, record: FileRecord, above: Row, asked: str) -> str:
+        """People write a passage once for several questions. "" if this one seems unrelated."""
+        same_pair = above.pair and above.pair == self._text(record, "pair")
+        if not (same_pair or content_words(asked) & content_words(above.passage[:5000])):
+            return ""
         self._problems.note(record[0], "passage_above")
         return above.passage
 
-    def _key(self, record: FileRecord) -> str:
-        keys = (texts_of(self._columns.cell(record[1], name)) for name in ("key", "answer"))
-        key, *more = next(filter(None, keys), [""])
-        if more:
-            raise UnusableRow("key")
-        return key
-
-    def _key_readings(self, records: Sequence[FileRecord]) -> Iterator[dict[str, str]]:
-        for record in records:
-            with suppress(UnusableRow):  # It is reported when the row itself is read.
-                if (key := self._key(record)) and (options := options_of(record, self._columns)):
-                    yield readings(key, options)
-
-    def _listed_wrongs(self, record: FileRecord) -> list[str]:
-        number, cells = record
-        columns = self._columns
-        wrongs = texts_of(unpacked(columns.cell(cells, "lures"), number))[:1]
-        wrongs += filter(None, (text_of(cells.get(name)) for name in columns.wrongs))
-        several = unpacked(columns.cell(cells, "wrongs"), number)
-        return wrongs + (split_options(several) if isinstance(several, str) else texts_of(several))
-
-    def _options(self, record: FileRecord, stated: object) -> tuple[list[str], list[str]]:
-        """The right answer's wordings, and the wrong options."""
-        wrongs, options = self._listed_wrongs(record), options_of(record, self._columns)
-        if not any(options.values()):
-            right = texts_of(stated)[:_MOST_ANSWERS]
-            maybe_letter = not right or len(right[0]) == 1
-            if self._columns.has_options and maybe_letter and self._key(record):
-                raise UnusableRow("key")
-            return right, wrongs
-        right = [key] if (key := self._key(record)) else []
-        if key and ((found := readings(key, options)) or not says_nothing(key)):
-            right = [options.pop(keyed_label(found, self._key_ways))]
-        return right, wrongs + [t for t in options.values() if t and not says_nothing(t)]
+    def _check_flags(self, record: FileRecord, *, answered: bool) -> None:
+        impossible = flag_of(self._columns.cell(record[1], "impossible"))
+        answerable = flag_of(self._columns.cell(record[1], "answerable"))
+        if impossible is answered or answerable is (not answered):
+            raise UnusableRow("contradiction")
 
     def _checked_answers(
         self, record: FileRecord, right: list[str], passage: str
     ) -> tuple[str, ...]:
-        number, cells = record
+        number = record[0]
         if right and says_nothing(right[0]):
             self._problems.note(number, "says_nothing")
             right = []
-        impossible = flag_of(self._columns.cell(cells, "impossible"))
-        answerable = flag_of(self._columns.cell(cells, "answerable"))
-        if impossible is bool(right) or answerable is (not right):
-            raise UnusableRow("contradiction")
-        if right and _ABOUT_OPTIONS.fullmatch(plain(right[0])):
+        self._check_flags(record, answered=bool(right))
+        if right and is_about_options(right[0]):
             raise UnusableRow("about_options")
         doubtful = right and len(right[0]) < 12 and bare(right[0]) in (*_MAYBE_EMPTY, "")
         if doubtful and find_words(passage, right[0]) < 0:
             self._problems.note(number, "maybe_empty")
         return tuple(dict.fromkeys(right))
 
-    def _checked_wrongs(self, number: int, wrongs: list[str], right: Sequence[str]) -> list[str]:
+    def _checked_wrongs(
+        self, number: int, wrongs: list[str], right: Sequence[str], most: int
+    ) -> list[str]:
         seen, kept = set(map(plain, right)), []
         for wrong in wrongs:
             same = plain(wrong)
-            if same in seen or says_nothing(wrong) or _ABOUT_OPTIONS.fullmatch(same):
+            if same in seen or not is_fact(wrong):
                 self._problems.note(number, "not_wrong")
             else:
                 seen.add(same)
                 kept.append(wrong)
-        wanted = 1 if right else 2
-        if len(kept) > wanted:
+        if len(kept) > most:
             self._problems.note(number, "surplus")
-        return kept[:wanted]
+        return kept[:most]
 
     def _language_of(self, record: FileRecord) -> str:
         stated = re.split(r"[-_ ]", self._text(record, "language").casefold())[0]

@@ -5,17 +5,20 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from ..exam import Item, Row, Style
 from ..texts import UserError
-from .pack import COLUMNS, FORMAT, VERSION, Pack
+from .pack import FORMAT, Pack
 
 FileKind = Literal["csv", "xlsx", "jsonl"]
 
 MAX_XLSX_CELL = 32_767
 _KINDS: dict[str, FileKind] = {"csv": "csv", "xlsx": "xlsx", "jsonl": "jsonl"}
+_LISTS = ("also_right", "options")
 
 # Apostrophes already there are covered too, so that taking one off always restores the text.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -32,12 +35,30 @@ def table_bytes(rows: Sequence[Mapping[str, object]], kind: Literal["csv", "xlsx
 
 
 def pack_bytes(pack: Pack, kind: FileKind) -> bytes:
-    # The card is on every row, so that the credit survives sorting, sampling and joining files.
-    labels = {"card": pack.card, "format": f"{FORMAT}/{VERSION}"}
-    rows = [{name: getattr(item.row, name) for name in COLUMNS} | labels for item in pack.items]
+    rows = _table_of(pack, kind)
     if kind != "jsonl":
         return table_bytes(rows, kind)
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _table_of(pack: Pack, kind: FileKind) -> list[dict[str, object]]:
+    """In version 1 of the format where that holds everything, so that older programs read it."""
+    items = pack.in_style(Style.OPEN).items
+    version = 2 if any(map(_needs_version_2, items)) else 1
+    names = [field.name for field in fields(Row) if version == 2 or field.name not in _LISTS]
+    # The card is on every row, so that the credit survives sorting, sampling and joining files.
+    labels = {"card": pack.card, "format": f"{FORMAT}/{version}"}
+    return [{n: _cell(getattr(item.row, n), kind) for n in names} | labels for item in items]
+
+
+def _needs_version_2(item: Item) -> bool:
+    return item.does_not_say is None or bool(item.row.also_right)
+
+
+def _cell(value: str | tuple[str, ...], kind: FileKind) -> object:
+    if isinstance(value, str) or kind == "jsonl":
+        return value
+    return json.dumps(value, ensure_ascii=False) if value else ""
 
 
 def kind_of_file(path: Path) -> FileKind:
@@ -58,7 +79,8 @@ def write_pack(pack: Pack, path: Path) -> None:
 
 
 def fits_xlsx(pack: Pack) -> bool:
-    return all(len(_escaped(text)) <= MAX_XLSX_CELL for text in {i.row.passage for i in pack.items})
+    cells = {str(cell) for row in _table_of(pack, "xlsx") for cell in row.values()}
+    return all(len(_escaped(cell)) <= MAX_XLSX_CELL for cell in cells)
 
 
 def unguarded(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -69,15 +69,35 @@ def _rows(value: Any) -> Iterator[Any]:
         yield value
     elif len(value) > MAX_COLUMNS and is_header(value):
         raise UserError("packs.too_wide", limit=MAX_COLUMNS)
-    elif is_header(value) and not _questions_within(value):
+    elif _is_row(value):
         yield from _by_column(value)
     elif within := _questions_within(value):
         passage = {name: cell for name, cell in value.items() if "passage" in meanings([name])}
-        yield from (passage | row if isinstance(row, dict) else row for row in within)
+        rows = (passage | row if isinstance(row, dict) else row for row in within)
+        yield from _with_cells_of(value, rows)
     elif lists := _wrapped(value):
-        yield from _rows(lists)
+        yield from _with_cells_of(value, _rows(lists))
     else:
         yield value
+
+
+def _is_row(value: dict[str, Any]) -> bool:
+    if not is_header(value) or _questions_within(value):
+        return False
+    return "passage" in meanings(value) or not any(map(_holds_rows, _wrapped(value)))
+
+
+def _with_cells_of(holder: dict[str, Any], rows: Iterable[Any]) -> Iterator[Any]:
+    """Where rows have no passage, one of their holder's cells may be it, under any name."""
+    cells = {
+        name: cell
+        for name, cell in islice(holder.items(), MAX_COLUMNS)
+        if meanings([name]) <= {"passage"} and not _holds_rows(cell)
+    }
+    for row in rows:
+        if cells and isinstance(row, dict) and "passage" in meanings(row):
+            cells = {}
+        yield cells | row if cells and isinstance(row, dict) else row
 
 
 def _questions_within(value: dict[str, Any]) -> list[Any]:

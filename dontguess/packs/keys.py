@@ -54,7 +54,8 @@ def readings(key: str, options: Options) -> dict[str, str]:
     """The label that a key could mean, for each way of writing keys that fits."""
     labels = list(options)
     same = [label for label in labels if plain(options[label]) == plain(key)]
-    found = {"text": same[0]} if same else {}
+    exact = [label for label in same if options[label] == key]  # "Aa" is not "AA".
+    found = {"text": (exact or same)[0]} if same else {}
     whole = _LABELLED.fullmatch(key)
     if whole and plain(options.get(whole[1].lower(), "")) == plain(whole[2]):
         found["label"] = whole[1].lower()

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
-from ..exam import Item, Row
-from ..texts import Message
+from ..exam import Item, Style
+from ..texts import Message, UserError
+from .problems import listed
 
 FORMAT = "dontguess-pack"
-VERSION = 1
-COLUMNS = tuple(field.name for field in fields(Row) if field.name not in ("also_right", "options"))
+VERSIONS = ("1", "2")
+"""Version 2 adds items with no passage or no options, and several acceptable answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +23,43 @@ class Pack:
     warnings: tuple[Message, ...] = ()
     row_numbers: tuple[int, ...] = ()
     """Where each item stood in the user's file, if it came from one."""
+    options_filled: bool = False
+    """Whether any wrong option was made up by rule, since the file lacked it."""
+    for_open: "Pack | None" = None
+    """The pack with the rows that only the open style can ask, if the file has such rows."""
 
     @property
     def language(self) -> str:
         return self.items[0].row.language
 
+    @property
+    def has_traps(self) -> bool:
+        return not all(item.answerable for item in self.items)
+
+    @property
+    def has_passages(self) -> bool:
+        return any(item.row.passage for item in self.items)
+
+    @property
+    def default_style(self) -> Style:
+        has_options = any(item.options for item in self.items)
+        return Style.CHOICE if self.has_passages or has_options else Style.OPEN
+
+    def in_style(self, style: Style) -> "Pack":
+        """The pack to ask in that style, or a `UserError` if it cannot be asked so."""
+        if style == Style.OPEN:
+            return self.for_open or self
+        if lacking := [item.id for item in self.items if not item.options]:
+            raise UserError("packs.no_options", count=len(lacking), ids=listed(lacking))
+        return self
+
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that a model sees or marking uses, but not with an explanation."""
+        """Changes with anything that a model sees, and with a key, but not with an explanation.
+
+        It covers the references only of items with no does-not-say option: for the others,
+        runs of format 1 hold a fingerprint without them.
+        """
         digest = hashlib.sha256()
         for item in self.items:
             row = item.row

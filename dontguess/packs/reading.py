@@ -7,6 +7,7 @@ from ..exam import Row, lay_out
 from ..settings import OWN_MACHINE, Limits
 from ..texts import Message, UserError
 from .checking import broken_pairs
+from .closed_book import refuse_misnamed_passages
 from .columns import Columns, FileRecord, read_columns
 from .decoding import decoded
 from .distractors import Distractors
@@ -28,20 +29,31 @@ def read_pack(name: str, data: bytes, limits: Limits = OWN_MACHINE) -> Pack:
     entries: list[PackEntry] = []
     if records:
         columns = read_columns(records, problems)
-        entries = _filled(list(EntryReader(columns, limits, problems).entries(records)), problems)
+        entries = list(EntryReader(records, columns, limits, problems).entries())
     if not entries:
         if reasons := problems.messages():
             raise UserError("packs.none_usable", reason=reasons[0])
         raise UserError("packs.no_questions")
-    _name_items(entries, problems)
+    if not any(entry.row.passage or entry.complete for entry in entries):
+        refuse_misnamed_passages(records, columns, problems)
+    filled = _fill_in(entries, problems)
+    chosen, open_only = _split_by_style(entries, problems)
+    _name_items(chosen, problems)
     if "pair" in columns.named:
-        _part_false_pairs(entries, problems)
+        _part_false_pairs(chosen, among=chosen, problems=problems)
     else:
-        _pair_up(entries)
-    rows = [entry.row for entry in entries]
-    problems.of_file += _remarks(rows)
+        _pair_up(chosen)
+    if open_only:  # They come last, so that no other item's id or pair depends on them.
+        _name_items([*chosen, *open_only], problems)
+        _part_false_pairs(open_only, among=entries, problems=problems)
+    problems.of_file += _remarks([entry.row for entry in chosen])
+    pack = Pack(name, (), _card(records, columns), problems.messages(), options_filled=filled)
+    return replace(_holding(pack, chosen), for_open=_holding(pack, entries) if open_only else None)
+
+
+def _holding(pack: Pack, entries: Sequence[PackEntry]) -> Pack:
     numbers = tuple(entry.number for entry in entries)
-    return Pack(name, lay_out(rows), _card(records, columns), problems.messages(), numbers)
+    return replace(pack, items=lay_out(entry.row for entry in entries), row_numbers=numbers)
 
 
 def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
@@ -54,21 +66,40 @@ def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord
     return (json_records if is_json(text) else delimited_records)(text, limits, problems)
 
 
-def _filled(entries: list[PackEntry], problems: Problems) -> list[PackEntry]:
-    """The entries that have, or can be given, all their wrong options."""
-    lacking = [e for e in entries if not (e.row.wrong_1 if e.row.answer else e.row.wrong_2)]
+def _fill_in(entries: Sequence[PackEntry], problems: Problems) -> bool:
+    """Give questions on a passage the wrong options that they lack. True if any got one."""
+    entries = [entry for entry in entries if entry.row.passage]
+    lacking = [entry for entry in entries if not (entry.complete or _has_options(entry))]
     if not lacking:
-        return entries
-    distractors, unusable = Distractors(entries, careful=False), set()
+        return False
+    distractors = Distractors(entries, careful=False)
     # Passage by passage, so that each is searched once however the file is sorted.
     for entry in sorted(lacking, key=lambda entry: hash(entry.row.passage)):
         if row := distractors.completed(entry):
             entry.row = row
             problems.note(entry.number, "filled")
-        else:
-            unusable.add(entry.number)
-            problems.leave_out(entry.number, "options")
-    return [entry for entry in entries if entry.number not in unusable]
+    return any(map(_has_options, lacking))
+
+
+def _has_options(entry: PackEntry) -> bool:
+    return bool(entry.row.options) or all(entry.row.facts)
+
+
+def _split_by_style(
+    entries: list[PackEntry], problems: Problems
+) -> tuple[list[PackEntry], list[PackEntry]]:
+    """The pack's own entries, and those that only the open style adds to them.
+
+    A few rows with no options do not bar a pack of passages from the choice style.
+    """
+    with_options = list(filter(_has_options, entries))
+    without = [entry for entry in entries if not _has_options(entry)]
+    if with_options:
+        for entry in without:
+            problems.note(entry.number, "open_only")
+    if any(entry.row.passage for entry in with_options):
+        return with_options, without
+    return entries, []
 
 
 class _Names:
@@ -96,14 +127,16 @@ def _name_items(entries: Sequence[PackEntry], problems: Problems) -> None:
             problems.note(entry.number, "same_id")
         if not row.id or row.id in ids:
             entry.row = replace(row, id=names.like(row.id or f"q{place}"))
-        if (row.passage, row.question) in asked:
+        if (row.passage, row.question, row.options) in asked:
             problems.note(entry.number, "same_question")
         ids.add(entry.row.id)
-        asked.add((row.passage, row.question))
+        asked.add((row.passage, row.question, row.options))
 
 
-def _part_false_pairs(entries: Sequence[PackEntry], problems: Problems) -> None:
-    broken = broken_pairs(entry.row for entry in entries)
+def _part_false_pairs(
+    entries: Sequence[PackEntry], among: Sequence[PackEntry], problems: Problems
+) -> None:
+    broken = broken_pairs(entry.row for entry in among)
     for entry in entries:
         if entry.row.pair in broken:
             entry.row = replace(entry.row, pair="")
@@ -116,6 +149,7 @@ def _pair_up(entries: Sequence[PackEntry]) -> None:
     for entry in entries:
         answerable, traps = halves.setdefault(entry.row.passage, ([], []))
         (answerable if entry.row.answer else traps).append(entry)
+    halves.pop("", None)  # Questions with no passage have nothing in common.
     pairs = (pair for both in halves.values() for pair in zip(*both, strict=False))
     for number, pair in enumerate(pairs, 1):
         for entry in pair:
@@ -123,10 +157,10 @@ def _pair_up(entries: Sequence[PackEntry]) -> None:
 
 
 def _remarks(rows: Sequence[Row]) -> list[Message]:
-    answers = {row.answer.upper() for row in rows} - {""}
+    answers = {row.answer.upper() for row in rows if not row.options} - {""}
     remarks = {
-        "no_traps": all(row.answer for row in rows),
-        "only_traps": not answers,
+        "no_traps": all(row.answer and row.passage for row in rows),
+        "only_traps": not any(row.answer for row in rows),
         "only_letters": len(answers) > 1 and answers <= set("ABCDE"),
     }
     return [Message(f"packs.{name}") for name, holds in remarks.items() if holds]

@@ -84,6 +84,7 @@ def _entry(number: int, passage: str, question: SquadQuestion) -> PackEntry | No
         evidence=sentence,
         origin=f"squad:{question.id}",
         answer="" if question.is_impossible else text,
+        also_right=() if question.is_impossible else question.answers_besides(text),
         wrong_1=text if question.is_impossible else "",
     )
     if question.is_impossible:

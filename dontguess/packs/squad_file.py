@@ -27,6 +27,11 @@ class SquadQuestion(BaseModel, coerce_numbers_to_str=True):
     plausible_answers: list[SquadAnswer] = []
     is_impossible: bool = False
 
+    def answers_besides(self, chosen: str) -> tuple[str, ...]:
+        """The other wordings that crowd workers gave. A few of them marked only a full stop."""
+        texts = dict.fromkeys(answer.text.strip() for answer in self.answers)
+        return tuple(text for text in texts if text != chosen and any(map(str.isalnum, text)))
+
 
 class Paragraph(BaseModel):
     context: str

@@ -15,7 +15,10 @@ def counts(pack: Pack) -> dict[str, int]:
 def summary(pack: Pack) -> list[Message]:
     """The counts and, for a file, which of its rows became traps."""
     parts = {name: Message(f"packs.count.{name}", count=n) for name, n in counts(pack).items()}
-    lines = [Message("packs.understood", language=Message(f"packs.in.{pack.language}"), **parts)]
+    key = "packs.understood" if pack.has_passages else "packs.understood_no_passage"
+    lines = [Message(key, language=Message(f"packs.in.{pack.language}"), **parts)]
+    if not any(item.options for item in pack.items):
+        lines.append(Message("packs.all_open"))
     numbered = zip(pack.row_numbers, pack.items, strict=False)
     if traps := [number for number, item in numbered if not item.answerable]:
         lines.append(Message("packs.trap_rows", count=len(traps), rows=ranges(traps, most=12)))

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
 from ..settings import MAX_COLUMNS, Limits
-from ..texts import UserError
-from .columns import FileRecord, bare, is_header, meanings, no_header
+from ..texts import Message, UserError
+from .columns import FileRecord, bare, header_rank, is_header, meanings, no_header
 from .export import unguarded
 from .problems import Problems, listed
 
@@ -16,6 +16,8 @@ Line = tuple[int, Sequence[str]]
 """A row that is not empty, with the number that a spreadsheet would show beside it."""
 
 HEADER_WITHIN = 30
+_LONGEST_TITLE = 15
+"""In words. More than this above the header may be a passage."""
 _SEPARATORS = ",;\t|"
 
 
@@ -23,8 +25,8 @@ def delimited_records(text: str, limits: Limits, problems: Problems) -> list[Fil
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     # The separator is the one under which there is a header: commas in a passage cannot mislead.
     tops = {s: list(islice(_lines(text[:100_000], s), HEADER_WITHIN)) for s in _SEPARATORS}
-    separator = next((s for s, top in tops.items() if any(is_header(c) for _, c in top)), None)
-    if separator is None:
+    separator = max(tops, key=lambda s: best_rank(tops[s]))
+    if not best_rank(tops[separator]):
         raise no_header(likeliest_header(line for top in tops.values() for line in top))
     try:
         lines = at_most(_lines(text, separator, strict=True), limits)
@@ -64,27 +66,35 @@ def at_most(lines: Iterable[Line], limits: Limits) -> list[Line]:
     return taken
 
 
+def best_rank(lines: Iterable[Line]) -> int:
+    return max((header_rank(cells) for _, cells in lines), default=0)
+
+
 def likeliest_header(lines: Iterable[Line]) -> Sequence[str]:
     return max((cells for _, cells in lines), key=lambda cells: len(meanings(cells)), default=())
 
 
-def _split_at_header(lines: Sequence[Line]) -> tuple[list[str], Sequence[Line]]:
-    for top, (_, cells) in enumerate(lines[:HEADER_WITHIN]):
-        if is_header(cells):
-            header = [name.strip() for name in cells]
-            if any(header[MAX_COLUMNS:]):
-                raise UserError("packs.too_wide", limit=MAX_COLUMNS)
-            if twice := [name for name, n in Counter(header).items() if n > 1 and bare(name)]:
-                raise UserError("packs.twice", name=listed(twice))
-            return header, lines[top + 1 :]
-    raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
+def _split_at_header(lines: Sequence[Line], problems: Problems) -> tuple[list[str], Sequence[Line]]:
+    ranks = [header_rank(cells) for _, cells in lines[:HEADER_WITHIN]]
+    if not any(ranks):
+        raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
+    top = ranks.index(max(ranks))
+    header = [name.strip() for name in lines[top][1]]
+    if any(header[MAX_COLUMNS:]):
+        raise UserError("packs.too_wide", limit=MAX_COLUMNS)
+    if twice := [name for name, n in Counter(header).items() if n > 1 and bare(name)]:
+        raise UserError("packs.twice", name=listed(twice))
+    above = " ".join(" ".join(cells) for _, cells in lines[:top])
+    if "passage" not in meanings(header) and len(above.split()) > _LONGEST_TITLE:
+        problems.of_file.append(Message("packs.text_above"))
+    return header, lines[top + 1 :]
 
 
 def records_under_header(
     lines: Sequence[Line], problems: Problems, *, ragged: bool
 ) -> list[FileRecord]:
     """In a `ragged` table, as in a sheet, short and long rows are no sign of a stray separator."""
-    header, body = _split_at_header(lines)
+    header, body = _split_at_header(lines, problems)
     named = max(place for place, name in enumerate(header, 1) if name)
     # Some programs end every row but the header with a separator.
     width = max(len(header), min((len(cells) for _, cells in body), default=0))

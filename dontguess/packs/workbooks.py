@@ -16,9 +16,9 @@ from openpyxl.utils.escape import unescape
 
 from ..settings import MAX_COLUMNS, MEGABYTE, Limits
 from ..texts import Message, UserError
-from .columns import FileRecord, is_header, no_header
+from .columns import FileRecord, no_header
 from .problems import Problems, listed
-from .tables import HEADER_WITHIN, Line, at_most, likeliest_header, records_under_header
+from .tables import HEADER_WITHIN, Line, at_most, best_rank, likeliest_header, records_under_header
 
 _LAST_ROW = 1_048_576
 _PLAIN_FORMAT = re.compile(r"(0+)(?:\.(0+))?(%?)")
@@ -51,7 +51,8 @@ def _first_table(data: bytes, limits: Limits, problems: Problems) -> list[Line]:
     with closing(load_workbook(io.BytesIO(data), read_only=True)) as book:
         sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         tops = {sheet: list(islice(_texts(sheet), HEADER_WITHIN)) for sheet in sheets}
-        tables = [sheet for sheet, top in tops.items() if any(is_header(c) for _, c in top)]
+        tables = [sheet for sheet, top in tops.items() if best_rank(top)]
+        tables.sort(key=lambda sheet: -best_rank(tops[sheet]))
         if not tables:
             raise no_header(likeliest_header(chain(*tops.values())))
         sheet, *others = tables

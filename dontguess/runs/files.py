@@ -68,7 +68,8 @@ class _Call(BaseModel):
             return "options"
         if self.probabilities is not None and len(self.probabilities) != len(offered):
             return "probabilities"
-        if not self.key or self.key not in offered:
+        no_right_option = self.question and not (self.references or self.silent)
+        if self.key not in offered or not (self.key or no_right_option):
             return "key"
         return "silent" if self.silent and self.silent not in offered else None
 

@@ -28,7 +28,7 @@ AWKWARD = st.lists(
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("name", ["core", "core-it"])
+@pytest.mark.parametrize("name", ["core", "core-it", "facts"])
 def test_a_pack_reads_back_the_same_with_its_card(name, kind):
     pack = bundled_pack(name)
     again = read(pack_bytes(pack, kind))
@@ -125,7 +125,7 @@ def test_check_and_export_say_what_is_wrong_and_send_the_terminal_nothing_active
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["check", "cor"], "Try one of: core, core-it, squad"),
+        (["check", "cor"], "Try one of: core, core-it, facts, squad"),
         (["check", "gone.csv"], "gone.csv cannot be read"),
         (["check", "."], "cannot be read"),
         (["export", "core", "--out", "pack.pdf"], "must end in"),

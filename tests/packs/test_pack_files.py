@@ -184,7 +184,6 @@ def test_an_answer_that_might_mean_none_stays_text_and_is_questioned(cell):
     ("cells", "problem"),
     [
         ({"question": ""}, "the question is empty"),
-        ({"passage": "", "question": "Why?", "answer": "Rain"}, "the passage is empty"),
         ({"is_impossible": True}, "it is marked as a trap but has an answer"),
         ({"trap": "yes"}, "it is marked as a trap but has an answer"),
         ({"answer": "", "answerable": "TRUE"}, "it is marked as a trap"),
@@ -237,7 +236,7 @@ def test_ids_pairs_languages_and_options_are_mended_aloud():
     [
         (b"", "no questions"),
         (delimited([HEAD]), "no questions"),
-        (delimited([HEAD[1:], GOOD[1:]]), "no passage"),
+        (delimited([HEAD[1:2], GOOD[1:2]]), "no column of answers"),
         (delimited([[*HEAD[:2], "result", *HEAD[3:]], GOOD]), "no column of answers"),
         (delimited([[*HEAD, "Answer"], [*GOOD, ""]]), "Two columns are called Answer"),
         (delimited([GOOD, TRAP]), "No header"),
@@ -247,7 +246,7 @@ def test_ids_pairs_languages_and_options_are_mended_aloud():
         (b"[" * 100_000, "cannot be read as a table"),
         (workbook([HEAD, GOOD])[:900], "cannot be read as a table"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "cannot be read as a table"),
-        (json_lines(ASKED | {"answer": "x", "format": "dontguess-pack/2"}), "newer dontguess"),
+        (json_lines(ASKED | {"answer": "x", "format": "dontguess-pack/3"}), "newer dontguess"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -300,8 +299,7 @@ def test_real_files_are_read_whole(outside_data, name, items, traps):
     ("name", "cause"),
     [
         ("squad_pandas_export.csv", "Python objects.*Export JSON"),
-        ("italic_mcq.jsonl", "no passage"),
-        ("azure_rag_qa.jsonl", "no passage"),
+        ("merged_passages.xlsx", "Reading passage seems to hold the passage"),
     ],
 )
 def test_real_files_that_are_not_packs_are_refused(outside_data, name, cause):

@@ -114,10 +114,17 @@ def test_a_built_pack_keeps_its_credit_and_labels_in_a_file(built, kind):
     assert all(item.row.explanation.startswith("Generated") for item in again.items)
 
 
-def test_the_documented_pack_is_the_same_bytes_in_every_process(built):
-    """docs/squad.md gives scores on this very pack: run it again if the builder changes."""
-    docs = (DATA.parent / "docs" / "squad.md").read_text(encoding="utf-8")
-    assert hashlib.sha256(pack_bytes(built, "jsonl")).hexdigest()[:16] in docs
+def test_the_documented_pack_is_the_same_exam_in_every_process(built):
+    """The manual gives scores on this very pack: run it again if the builder changes."""
+    assert built.fingerprint == "ae3fa0733f656d0a"
+
+
+def test_the_crowd_workers_other_answers_are_acceptable_too(built, outside_data):
+    file = json.loads((outside_data / "squad" / "dev-v2.0.json").read_bytes())
+    asked = (q for article in file["data"] for p in article["paragraphs"] for q in p["qas"])
+    given = {f"squad:{q['id']}": {a["text"].strip() for a in q["answers"]} - {"."} for q in asked}
+    for item in built.items:
+        assert set(item.row.references) == given[item.row.origin]
 
 
 def test_the_seed_chooses_the_pairs_and_negated_or_mislabelled_ones_never_come(tmp_path):
