@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
@@ -18,6 +19,8 @@ Line = tuple[int, Sequence[str]]
 HEADER_WITHIN = 30
 _LONGEST_TITLE = 15
 """In words. More than this above the header may be a passage."""
+# A table copied from a chat may bring its code fence, or the rule under its header.
+_MARKDOWN = re.compile(r"```\w*|[-: ]{6,}")
 _SEPARATORS = ",;\t|"
 
 
@@ -53,7 +56,7 @@ def _lines(
     number = 0
     try:
         for number, cells in enumerate(rows, 1):
-            if any(map(str.strip, cells)):
+            if (written := "".join(cells).strip()) and not _MARKDOWN.fullmatch(written):
                 yield number, [unguarded(cell) for cell in cells]
     except csv.Error:
         raise UserError("packs.quotes", row=number + 1) from None

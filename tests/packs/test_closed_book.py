@@ -37,13 +37,15 @@ def shown(pack):
         delimited(OPEN),
         delimited([["Quiz"], *OPEN], ";"),
         delimited([["passage", *OPEN[0]], *([" ", *row] for row in OPEN[1:])]),
+        b"```csv\n" + delimited(OPEN) + b"```\n",
+        delimited([OPEN[0], ["---", "---"], *OPEN[1:]], "|"),
         workbook([["Read me"]], OPEN),
         json_lines(PLANET, NO_KING),
         json_lines({"questions": [PLANET, NO_KING]}),
         json_lines({"data": [PLANET, NO_KING]}),
         json_lines({"questions": [row[0] for row in OPEN[1:]], "answers": ["Jupiter", ""]}),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_questions_and_answers_alone_are_a_pack_for_the_open_style(data):
     pack = read(data)
