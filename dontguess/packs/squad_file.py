@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from ..settings import cache_folder
 from ..texts import UserError
 from .decoding import read_file
+from .wording import content_words
 
 URL = "https://rajpurkar.github.io/SQuAD-explorer/dataset/dev-v2.0.json"
 SHA256 = "80a5225e94905956a6446d296ca1093975c4d3b3260f1d6c8f68bc2ab77182d8"
@@ -28,9 +29,10 @@ class SquadQuestion(BaseModel, coerce_numbers_to_str=True):
     is_impossible: bool = False
 
     def answers_besides(self, chosen: str) -> tuple[str, ...]:
-        """The other wordings that crowd workers gave. A few of them marked only a full stop."""
+        """Other crowd workers' wordings. One that shares no word with `chosen` is often wrong."""
         texts = dict.fromkeys(answer.text.strip() for answer in self.answers)
-        return tuple(text for text in texts if text != chosen and any(map(str.isalnum, text)))
+        meaning = content_words(chosen)
+        return tuple(text for text in texts if text != chosen and meaning & content_words(text))
 
 
 class Paragraph(BaseModel):

@@ -127,6 +127,12 @@ def test_the_crowd_workers_other_answers_are_acceptable_too(built, outside_data)
         assert set(item.row.references) == given[item.row.origin]
 
 
+def test_a_crowd_answer_that_disagrees_is_no_reference():
+    given = [{"text": text} for text in ("the old mill", "a bridge", "mill", ".", "mill")]
+    question = squad_file.SquadQuestion(id="a", question="What?", answers=given)
+    assert question.answers_besides("the old mill") == ("mill",)
+
+
 def test_the_seed_chooses_the_pairs_and_negated_or_mislabelled_ones_never_come(tmp_path):
     towns = ["Alder", "Birch", "Cedar", "Damson", "56e1ded7cd28a01900c67bd4"]
     source = small_squad(tmp_path / "small.json", towns)
