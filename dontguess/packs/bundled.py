@@ -41,7 +41,7 @@ def bundled_pack(name: str) -> Pack:
 
 
 def _fact_row(item: dict[str, Any]) -> Row:
-    lists = {name: tuple(item.get(name, ())) for name in ("also_right", "options")}
+    lists: dict[str, Any] = {name: tuple(item.get(name, ())) for name in ("also_right", "options")}
     return Row(**item | lists)
 
 
