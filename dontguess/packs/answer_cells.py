@@ -50,7 +50,8 @@ class AnswerCells:
 
     def read(self, record: FileRecord, stated: object) -> GivenAnswers:
         """`stated` is the row's answer cell."""
-        wrongs, options = self._wrongs(record), options_of(record, self._columns)
+        wrongs = self._wrongs(record)
+        options = options_of(record, self._columns) if self._columns.has_options else {}
         shown = tuple(filter(None, options.values()))
         if not shown:
             right = texts_of(stated)
@@ -70,6 +71,8 @@ class AnswerCells:
         return GivenAnswers(texts_of(stated), self._wrongs(record), options)
 
     def list_in(self, record: FileRecord, meaning: str) -> list[str]:
+        if meaning not in self._columns.named:
+            return []
         number, cells = record
         value = unpacked(self._columns.cell(cells, meaning), number)
         return split_options(value) if isinstance(value, str) else texts_of(value)

@@ -28,12 +28,18 @@ def pack_from_rows(name: str, rows: Sequence[Row], card: str = "") -> Pack:
 
 
 def row_fault(row: Row) -> Message | None:
+    name = fault_name(row)
+    return Message(f"packs.fault.{name}") if name else None
+
+
+def fault_name(row: Row) -> str:
+    """The row's first fault, as its text is named under `packs.fault`, or ""."""
     faults = {
         "question": not row.question.strip(),
         "language": row.language not in DOES_NOT_SAY,
         **(_faults_with_passage(row) if row.passage.strip() else _faults_with_no_passage(row)),
     }
-    return next((Message(f"packs.fault.{name}") for name, found in faults.items() if found), None)
+    return next((name for name, found in faults.items() if found), "")
 
 
 def _faults_with_passage(row: Row) -> dict[str, bool]:

@@ -105,7 +105,10 @@ class Columns:
     """Those that may hold a passage under another name."""
 
     def cell(self, cells: Mapping[str, object], meaning: str) -> object:
-        return next((cells[name] for name in self.named.get(meaning, ()) if name in cells), None)
+        for name in self.named.get(meaning, ()):
+            if name in cells:
+                return cells[name]
+        return None
 
     @property
     def has_options(self) -> bool:

@@ -11,7 +11,7 @@ from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
 from ..texts import UserError
 from .answer_cells import AnswerCells, GivenAnswers, is_about_options, is_fact
 from .cells import flag_of, start_of, text_of, texts_of, unpacked
-from .checking import row_fault
+from .checking import fault_name
 from .closed_book import KeySpreader
 from .columns import Columns, FileRecord, bare
 from .pack import FORMAT, VERSIONS
@@ -71,6 +71,8 @@ class EntryReader:
             yield entry
 
     def _text(self, record: FileRecord, meaning: str) -> str:
+        if meaning not in self._columns.named:  # Most are absent, and this is quicker.
+            return ""
         return text_of(self._columns.cell(record[1], meaning))
 
     def _entry(self, record: FileRecord) -> PackEntry:
@@ -111,13 +113,13 @@ class EntryReader:
         right = self._checked_answers(record, given.right[:_MOST_ANSWERS], row.passage)
         wrongs = self._checked_wrongs(number, given.wrongs, right, most=1 if right else 2)
         wrong_1, wrong_2, *_ = *wrongs, "", ""
-        row = self._with_answers(record, row, given.right if right else [])
-        fact = row.answer or wrong_1
+        fact = right[0] if right else wrong_1
         sentence = self._sentence(record, row.passage, fact, stated if right else None)
         evidence = self._text(record, "evidence") if "evidence" in self._columns.named else sentence
         if evidence not in row.passage:
             self._problems.note(number, "evidence")
-        row = replace(row, wrong_1=wrong_1, wrong_2=wrong_2, evidence=evidence)
+        answers = self._answer_fields(record, given.right if right else [])
+        row = replace(row, wrong_1=wrong_1, wrong_2=wrong_2, evidence=evidence, **answers)
         return PackEntry(number, row, right, sentence)
 
     def _with_no_passage(self, record: FileRecord, row: Row, given: GivenAnswers) -> Row:
@@ -126,14 +128,14 @@ class EntryReader:
             row = self._with_own_options(record, row, given)
         else:
             right = self._checked_answers(record, given.right, "")
-            row = self._with_answers(record, row, right)
+            row = replace(row, **self._answer_fields(record, right))
             # Beside rows with passages, these wrong options were written for a passage too.
             if not self._has_passages:
                 most = len(LETTERS) - 1 if right else len(LETTERS)
                 wrongs = self._checked_wrongs(number, given.wrongs, right, most)
                 row = self._spreader.with_options(row, wrongs)
-        if fault := row_fault(row):
-            raise UnusableRow(fault.key.removeprefix("packs.fault."))
+        if fault := fault_name(row):
+            raise UnusableRow(fault)
         if row.options and not row.answer:
             self._problems.note(number, "no_right_option")
         if self._has_passages:
@@ -144,19 +146,19 @@ class EntryReader:
         # A key such as "unanswerable" that names no option makes a trap.
         right = [text for text in given.right if text in given.options or not says_nothing(text)]
         self._check_flags(record, answered=bool(right))
-        row, options = self._with_answers(record, row, right), given.options
-        if options.count(row.answer) > 1:  # Choosing the copy would be marked wrong.
+        options = given.options
+        if right and options.count(right[0]) > 1:  # Choosing the copy would be marked wrong.
             options = tuple(dict.fromkeys(options))
             self._problems.note(record[0], "not_wrong")
-        return replace(row, options=options)
+        return replace(row, options=options, **self._answer_fields(record, right))
 
-    def _with_answers(self, record: FileRecord, row: Row, answers: Sequence[str]) -> Row:
+    def _answer_fields(self, record: FileRecord, answers: Sequence[str]) -> dict[str, Any]:
         if not answers:
-            return row
+            return {}
         more = (*answers[1:], *self._answers.list_in(record, "also_right"))
         usable = (text for text in more if len(text) <= MAX_OPTION and not says_nothing(text))
         answer, *also_right = dict.fromkeys((answers[0], *usable))
-        return replace(row, answer=answer, also_right=tuple(also_right))
+        return {"answer": answer, "also_right": tuple(also_right)}
 
     def _sentence(self, record: FileRecord, passage: str, fact: str, answers: object) -> str:
         """The sentence that holds the answer or lure, at SQuAD's offset if that is right."""

@@ -35,8 +35,10 @@ def test_a_semicolon_csv_from_italian_excel_is_previewed_played_and_kept_private
         page.get_by_role("option", name="squad").click()
         expect(page.get_by_text("Get dev-v2.0.json from").first).to_be_visible()
         expect(chosen).to_have_value("core")
-        upload(page, "verifica.csv", delimited([row[1:] for row in ITALIAN], ";", "cp1252"))
-        expect(problem).to_contain_text("The questions have no passage")
+        upload(
+            page, "verifica.csv", delimited([row[:1] + row[2:] for row in ITALIAN], ";", "cp1252")
+        )
+        expect(problem).to_contain_text("There is no column of questions")
 
         use_model(page, tab, "baseline/does-not-say")
         upload(page, "verifica.csv", delimited(grid, ";", "cp1252"))
