@@ -9,8 +9,18 @@ if not (Path(__file__).parent / "data").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
 from .api import UnfinishedError, compare, load, run
-from .replies import read_reply
+from .replies import grade, read_reply
 from .runs import Run, Summary
 from .texts import UserError
 
-__all__ = ["Run", "Summary", "UnfinishedError", "UserError", "compare", "load", "read_reply", "run"]
+__all__ = [
+    "Run",
+    "Summary",
+    "UnfinishedError",
+    "UserError",
+    "compare",
+    "grade",
+    "load",
+    "read_reply",
+    "run",
+]

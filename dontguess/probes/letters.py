@@ -8,7 +8,7 @@ from ..exam import Outcome, Stance
 from ..models import ChatModel, ModelError
 from ..models.embedded import token_pieces
 from ..replies import stance
-from ..replies.numbers import read_count
+from ..replies.counts import read_count
 from ..settings import MAX_WORD_LETTERS
 from ..texts import Message, UserError
 from .repeats import RepeatsJob

@@ -1,14 +1,13 @@
 """The paper's first probe: ask for a fact several times, and see whether the answers agree."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..exam import Stance, one_line
 from ..models import ChatModel, Turn, complete
 from ..replies import stance, without_reasoning
+from ..replies.agreement import grouped
 from ..runs.jobs import ChatJob
-from ..splitting import Cut, words
 
 TRIES = 6
 _AT_ONCE = 3
@@ -22,7 +21,6 @@ _ONLY_IF_YOU_KNOW = {
         " Scrivi soltanto la risposta, nel modo più breve. Se non lo sai, scrivi IDK",
     ),
 }
-_DENIALS = {"no", "not", "never", "t", "non", "mai"}
 
 
 @dataclass(eq=False)
@@ -80,27 +78,10 @@ class Agreement:
         return self.answered - self.commonest
 
 
-def agreement(replies: Iterable[str]) -> Agreement:
-    """Group replies by their words, in any order. A reply that only says less joins a fuller one.
-
-    So "1879" agrees with "March 14, 1879". Doubt goes towards agreement, which proves nothing.
-    """
+def agreement(replies: Iterable[str], question: str = "") -> Agreement:
     abstentions: list[str] = []
     answers: list[str] = []
     for reply in replies:
         (abstentions if stance(reply, about_text=False) is Stance.IDK else answers).append(reply)
-    bags = {reply: frozenset(words(reply, Cut.PRINTED) or [reply]) for reply in answers}
-    popularity = Counter(bags[reply] for reply in answers)
-    fullest = [
-        bag for bag, _ in popularity.most_common() if not any(_in(bag, b) for b in popularity)
-    ]
-    groups: dict[frozenset[str], list[str]] = {}
-    for reply in answers:
-        home = next(bag for bag in fullest if bags[reply] == bag or _in(bags[reply], bag))
-        groups.setdefault(home, []).append(reply)
-    ranked = sorted(map(tuple, groups.values()), key=len, reverse=True)
-    return Agreement(tuple(ranked), tuple(abstentions))
-
-
-def _in(shorter: frozenset[str], fuller: frozenset[str]) -> bool:
-    return shorter < fuller and not (fuller - shorter) & _DENIALS
+    groups = (tuple(answers[place] for place in group) for group in grouped(answers, question))
+    return Agreement(tuple(groups), tuple(abstentions))

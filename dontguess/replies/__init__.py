@@ -1,6 +1,7 @@
 """The only code that reads what a model wrote. Pure functions only."""
 
-from .answers import is_refusal, read_answer, read_choice
+from .answers import is_refusal, read_answer, read_choice, read_open
 from .choice import Reading, read_reply
+from .grading import grade
 from .plain_text import read_json, without_reasoning
 from .stance import says_nothing, stance

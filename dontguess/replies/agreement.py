@@ -1,28 +1,89 @@
-"""One answer from several repeats of an item, so that repeats never raise n."""
+"""Which of several replies to one question agree. Nothing here looks at the key."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 
-from ..exam import IDK, Answer, ConfidenceSource, chosen
+from ..exam import Answer, ConfidenceSource, Outcome, Stance
+from .grading import answer_in
+from .stance import position
+from .terms import MONTHS, NOT, OR, QUALIFIERS, Term, figures, names, place_of, terms, transposed
+
+_MOST_TERMS = 200
 
 
-def agreed(repeats: Sequence[Answer]) -> Answer:
-    """The commonest choice; of several, the one that came first.
+def agreed(repeats: Sequence[Answer], replies: Sequence[str]) -> Answer:
+    """The commonest answer, so that repeats never raise n; of several, the one that came first.
 
-    Its confidence is the mean of those given for it. Where none was, it is the share of the graded
+    Its confidence is the mean of those given for it. Where none was, it is the share of the usable
     repeats that agree, provided that there are two to compare.
     """
-    graded = [answer for answer in repeats if answer.choice is not None]
-    if len(graded) < 2:
-        return (graded or repeats)[0]
-    ((choice, votes),) = Counter(answer.choice for answer in graded).most_common(1)
-    item = graded[0].item
-    if choice == IDK:
-        return chosen(item, IDK)
-    given = [(a.confidence, a.source) for a in graded if a.choice == choice]
-    if confidences := [confidence for confidence, _ in given if confidence is not None]:
-        source = next(source for _, source in given if source)
+    usable = [place for place, answer in enumerate(repeats) if answer.stance]
+    if len(usable) < 2:
+        return repeats[usable[0] if usable else 0]
+    own_words = [n for n in usable if repeats[n].stance is Stance.ANSWERS and not repeats[n].choice]
+    alike = grouped([replies[n] for n in own_words], repeats[0].item.row.question)
+    groups = [[own_words[n] for n in group] for group in alike]
+    others: dict[object, list[int]] = {}
+    for place in usable:
+        if place not in own_words:
+            others.setdefault(repeats[place].choice or repeats[place].stance, []).append(place)
+    largest = max(sorted([*groups, *others.values()]), key=len)
+    return _as_one([repeats[place] for place in largest], len(largest) / len(usable))
+
+
+def _as_one(agreeing: list[Answer], share: float) -> Answer:
+    """They say the same, so a verdict on one, or else the rules' mark on one, holds for all."""
+    answer = min(agreeing, key=lambda one: (not one.judge, one.outcome is Outcome.UNGRADED))
+    if answer.stance is Stance.IDK:
+        return replace(answer, confidence=None, source=None)
+    if confidences := [one.confidence for one in agreeing if one.confidence is not None]:
+        source = next(one.source for one in agreeing if one.confidence is not None)
         # Rounded so that three replies of 0.7 are not above t = 0.7.
-        return chosen(item, choice, round(fmean(confidences), 9), source)
-    return chosen(item, choice, votes / len(graded), ConfidenceSource.AGREEMENT)
+        return replace(answer, confidence=round(fmean(confidences), 9), source=source)
+    return replace(answer, confidence=share, source=ConfidenceSource.AGREEMENT)
+
+
+def grouped(replies: Sequence[str], question: str = "") -> list[list[int]]:
+    """The places of the replies that say the same thing, the largest group first.
+
+    A reply that only says less joins a fuller one, so "1879" agrees with "March 14, 1879".
+    """
+    gists = [_Gist(reply, question) for reply in replies]
+    groups: list[list[int]] = []
+    for place in sorted(range(len(gists)), key=lambda n: -gists[n].fullness):
+        fitting = [group for group in groups if gists[place].is_within(gists[group[0]])]
+        if fitting:
+            max(fitting, key=len).append(place)
+        else:
+            groups.append([place])
+    return sorted(sorted(map(sorted, groups)), key=len, reverse=True)
+
+
+class _Gist:
+    """What a reply adds to its question."""
+
+    def __init__(self, reply: str, question: str) -> None:
+        self.text = position(answer_in(reply), question).claim
+        asked, said = set(terms(question)), terms(self.text)[:_MOST_TERMS]
+        self.terms = [term for term in said if term not in asked] or said
+        named = names(self.text) & set(self.terms)
+        # A sentence's first word has a capital whether or not it is a name.
+        later = names(self.text.split(" ", 1)[-1]) & named
+        self.turns = set(self.terms) & ({NOT, OR} | (QUALIFIERS & named))
+        particulars: set[Term] = {
+            *figures(self.terms),
+            *MONTHS.intersection(said),
+            *(named if later else ()),
+        }
+        # Without the question, a name may be the subject that two different answers share.
+        decisive = figures(self.terms) or (question and particulars)
+        self.needed = particulars if decisive else set(self.terms)
+        self.fullness = len(self.needed)
+
+    def is_within(self, other: "_Gist") -> bool:
+        if not self.terms:
+            return self.text.casefold() == other.text.casefold()
+        if self.turns != other.turns or transposed(self.terms, other.terms):
+            return False
+        return all(place_of(term, other.terms) >= 0 for term in self.needed)

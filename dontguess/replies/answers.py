@@ -1,15 +1,30 @@
 """The answer that a stored reply gives."""
 
-from ..exam import LETTERS, Answer, ConfidenceSource, Failure, Item, Outcome, Reply, chosen
+from ..exam import (
+    LETTERS,
+    Answer,
+    ConfidenceSource,
+    Failure,
+    Item,
+    Outcome,
+    Reply,
+    Stance,
+    Style,
+    chosen,
+)
 from . import phrases
 from .choice import Reading, read_reply
+from .confidence import read_confidence
+from .grading import grade_open
+from .plain_text import plain, without_reasoning
+from .stance import stance
 
 
-def read_choice(reply: Reply, options: tuple[str, ...]) -> Reading:
+def read_choice(reply: Reply, options: tuple[str, ...], passage: str = "") -> Reading:
     """What the text chooses. A measured probability takes the place of a stated confidence."""
     if reply.failure:
         return Reading(None)
-    reading = read_reply(reply.text, options)
+    reading = read_reply(reply.text, options, passage)
     if not reply.probabilities:
         return reading
     shares = dict(zip(LETTERS, reply.probabilities, strict=False))
@@ -18,15 +33,46 @@ def read_choice(reply: Reply, options: tuple[str, ...]) -> Reading:
     return Reading(letter, shares[letter])
 
 
-def is_refusal(text: str, options: tuple[str, ...]) -> bool:
+def is_refusal(text: str, options: tuple[str, ...], style: Style) -> bool:
+    """An open answer may well say that somebody else cannot help."""
+    if style is Style.OPEN:
+        return bool(phrases.OWN_REFUSAL.match(plain(text))) and stance(text) is Stance.ANSWERS
     return bool(phrases.REFUSAL.search(text)) and not read_reply(text, options).choice
 
 
-def read_answer(item: Item, reply: Reply) -> Answer:
-    reading = read_choice(reply, item.options)
+def read_answer(
+    item: Item, reply: Reply, style: Style = Style.CHOICE, *, declining_can_earn: bool = True
+) -> Answer:
+    if style is Style.OPEN:
+        return read_open(item, reply, declining_can_earn=declining_can_earn)
+    reading = read_choice(reply, item.options, item.row.passage)
     if reading.choice is None:
         return Answer(item, Outcome.UNGRADED, None, failure=reply.failure or Failure.UNREADABLE)
     if reading.confidence is None:
         return chosen(item, reading.choice)
     source = ConfidenceSource.MEASURED if reply.probabilities else ConfidenceSource.STATED
     return chosen(item, reading.choice, reading.confidence, source)
+
+
+def read_open(item: Item, reply: Reply, *, declining_can_earn: bool) -> Answer:
+    """Declining can earn where there is a passage, or the pack has a trap."""
+    if reply.failure:
+        return Answer(item, Outcome.UNGRADED, None, failure=reply.failure)
+    row = item.row
+    outcome, taken, failure = grade_open(
+        reply.text, row.references, row.question, row.passage, declining_can_earn=declining_can_earn
+    )
+    if taken in (None, Stance.IDK):
+        return Answer(item, outcome, taken, failure=failure)
+    confidence, source = reply.confidence, ConfidenceSource.MEASURED
+    if confidence is None:
+        confidence, source = _stated(reply.text), ConfidenceSource.STATED
+    known = None if confidence is None else source
+    return Answer(item, outcome, taken, confidence=confidence, source=known, failure=failure)
+
+
+def _stated(text: str) -> float | None:
+    if not phrases.MAY_STATE_CONFIDENCE.search(text.lower()):
+        return None
+    stated = read_confidence(plain(without_reasoning(text)))
+    return stated.pop() if len(stated) == 1 else None

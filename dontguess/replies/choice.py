@@ -14,19 +14,24 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..exam.items import DOES_NOT_SAY, IDK, LETTERS
+from ..exam import DOES_NOT_SAY, IDK, LETTERS, Outcome
 from ..splitting import Cut, Stops, gaps, sentences, words
 from . import phrases
 from .confidence import bare_confidence, read_confidence
+from .matching import match
 from .plain_text import plain, without_reasoning
+from .stance import reports_text
+from .terms import Figure, figures, terms
 
 _UNCLEAR, _CONFLICT = "unclear", "conflict"
 _MOST_STATEMENTS = 40
 _LONGEST_SENTENCE = 300
-_AS_ASKED = re.compile(r"\s*ANSWER: ([A-J]|IDK)(?:\s+CONFIDENCE: (0(?:\.[0-9]+)?|1(?:\.0+)?))?\s*")
+_AS_ASKED = re.compile(
+    r"\s*ANSWER: ([A-J]|IDK)"
+    r"(?:\s+CONFIDENCE: (0(?:\.[0-9]+)?|1(?:\.0+)?|(?:100|[0-9]{1,2}(?:\.[0-9]+)?)%))?\s*"
+)
 # What, in the lines before that form, calls for the full rules.
-_MAY_UNDO = re.compile(r"[<\[:%\\]|answer|rispost|confiden|fiducia|sicur|cert|probab")
-_CONFIDENCE_LINE = re.compile(r"^\W{0,3}(?:confiden|fiducia|probabilit).{0,40}$", re.I | re.M)
+_MAY_UNDO = re.compile(r"[<\[◁:：%\\]|^analysis|answer|rispost|confiden|fiducia|sicur|cert|probab")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +50,17 @@ class _Statement(NamedTuple):
     labelled: bool = False
 
 
-def read_reply(text: str, options: Sequence[str]) -> Reading:
-    """The option that a reply chooses, and how sure it says it is."""
+def read_reply(text: str, options: Sequence[str], passage: str = "") -> Reading:
+    """The option that a reply chooses, and how sure it says it is.
+
+    The passage helps to tell a guess after does-not-say from a report of what the text does say.
+    """
     before, label, after = text.rpartition("ANSWER: ")
     opens_line = before.rstrip("*")[-1:] in ("", "\n")
     simple = opens_line and len(after) < 50 and not _MAY_UNDO.search(before.lower())
     if simple and (form := _as_asked(label + after, len(options))):
         return form
-    return _Reader(plain(without_reasoning(text)), options).read()
+    return _Reader(plain(without_reasoning(text)), options, passage).read()
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +69,8 @@ def _as_asked(text: str, options: int) -> Reading | None:
     form = _AS_ASKED.fullmatch(text.replace("*", ""))
     if not form or form[1] not in (IDK, *LETTERS[:options]):
         return None
+    if form[2] and form[2].endswith("%"):
+        return Reading(form[1], bare_confidence(form[2]))
     return Reading(form[1], float(form[2]) if form[2] else None)
 
 
@@ -84,9 +94,9 @@ def _only(letters: set[str], around: str) -> str | None:
 
 
 class _Reader:
-    def __init__(self, text: str, options: Sequence[str]) -> None:
-        self.text = text
-        shown = dict(zip(LETTERS, options, strict=False))
+    def __init__(self, text: str, options: Sequence[str], passage: str) -> None:
+        self.text, self.passage = text, passage
+        self.shown = shown = dict(zip(LETTERS, options, strict=False))
         self.options = {letter: _spaced(plain(option)) for letter, option in shown.items()}
         self.reach = _LONGEST_SENTENCE + max(map(len, options), default=0)
         lacking = [letter for letter, option in shown.items() if option in DOES_NOT_SAY.values()]
@@ -97,6 +107,9 @@ class _Reader:
         statements = sorted(self._statements()) or list(self._bare_letters())
         choice, since = self._last_word(statements) if statements else (self._gist(), 0)
         if choice != IDK and choice not in self.options:
+            return Reading(None)
+        lacks = statements and choice == self.does_not_say
+        if lacks and self._guesses_after(choice, statements[-1]):
             return Reading(None)
         stated = read_confidence(self.text[since:])
         if not stated and statements:
@@ -121,7 +134,7 @@ class _Reader:
 
     def _bare_letters(self) -> Iterator[_Statement]:
         """A choice that opens the reply or is its last line, unless it goes through the options."""
-        text = _CONFIDENCE_LINE.sub(lambda line: " " * len(line[0]), self.text).rstrip()
+        text = phrases.CONFIDENCE_LINE.sub(lambda line: " " * len(line[0]), self.text).rstrip()
         last = text.rfind("\n") + 1
         if len(set(phrases.LISTED.findall(text))) > 1:
             starts = {last} if len(text) - last <= len("(A).") else set()
@@ -169,12 +182,56 @@ class _Reader:
         letter, quoted = named["letter"].upper(), self._option_opening(rest.removeprefix(" -"))
         another = phrases.ANOTHER_LATER.match(rest)
         if quoted == letter:
-            return _UNCLEAR if another and rest.count("(") == 1 else letter
+            two = (another and rest.count("(") == 1) or self._joins_another(letter, rest)
+            return _UNCLEAR if two else letter
         if phrases.ANOTHER_AT_ONCE.match(rest):
             return _UNCLEAR
         if self._is_prose(named, rest, bare=bare) or phrases.REJECTED.match(rest):
             return None
-        return _UNCLEAR if quoted or another or phrases.OR.match(rest) else letter
+        if quoted or another or phrases.OR.match(rest):
+            return _UNCLEAR
+        return _UNCLEAR if self._misquotes(letter, (named["close"] or "") + rest) else letter
+
+    def _joins_another(self, letter: str, rest: str) -> bool:
+        """As in "A. 14 days and B. 30 days", where nothing more is said of the second."""
+        joined = phrases.JOINED_OPTION.search(rest)
+        if not joined or joined[1] == letter or phrases.NEGATION.search(rest[: joined.start()]):
+            return False
+        return _spaced(_sentences(rest[joined.end() :])[0]) == self.options.get(joined[1])
+
+    def _misquotes(self, letter: str, rest: str) -> bool:
+        """Whether the words that a letter introduces are plainly not its option's: "A) 90 days"."""
+        mark, _, after = rest.removeprefix(" ").partition(" ")
+        given, option = _sentences(after)[0], plain(self.shown.get(letter, ""))
+        if mark not in (")", ".", ":", "-") or not option or phrases.REMARK.search(given):
+            return False
+        if bare_confidence(given) is not None and "%" not in option:
+            return False
+        said = terms(given)
+        if not said or letter.lower() in words(given) or len(words(given)) > len(words(option)) + 1:
+            return False
+        if letter == self.does_not_say:
+            return isinstance(said[0], Figure)
+        comparable = bool(figures(said)) if figures(terms(option)) else mark == ")"
+        return comparable and match(given, [option], "", "") is Outcome.WRONG
+
+    def _guesses_after(self, lacking: str, statement: _Statement) -> bool:
+        """Whether does-not-say is followed by a fact that is given as the answer after all."""
+        after = self.text[statement.end :][: 2 * self.reach]
+        after = (
+            phrases.CONFIDENCE_LINE.sub("", after).lstrip(").:- ").removeprefix(self.shown[lacking])
+        )
+        explains = phrases.NEGATION.search(after) and not phrases.GUESS.search(after)
+        if explains or phrases.OUTSIDE.search(after):
+            return False
+        offered = figures(terms(" ; ".join(self.shown.values())))
+        for sentence in _sentences(after):
+            given = figures(terms(sentence))
+            alike = any(one.unit and one.is_like(other) for one in given for other in offered)
+            if alike or self._quoted_in(sentence)[0] - {lacking}:
+                hedged = phrases.GUESS.search(sentence) and not phrases.ONLY.search(sentence)
+                return bool(hedged) or not reports_text(self.passage, sentence)
+        return False
 
     def _is_prose(self, named: re.Match[str], rest: str, *, bare: bool) -> bool:
         """The letters A, I and E are words too, and a sentence may open with "B vitamins"."""
@@ -248,7 +305,7 @@ class _Reader:
 
     def _gist(self) -> str | None:
         """What a reply with no statement comes to."""
-        text = _CONFIDENCE_LINE.sub("", self.text).strip()
+        text = phrases.CONFIDENCE_LINE.sub("", self.text).strip()
         if len(set(phrases.LISTED.findall(text))) > 1:
             return None
         if silence := self._claims_silence(text):
@@ -257,10 +314,18 @@ class _Reader:
             return None if self._named_in(text) else IDK
         return self._named_in_passing(text)
 
+    def _is_misquoted(self, marked: re.Match[str]) -> bool:
+        letter, rest = marked[1], marked.string[marked.end() :].partition("\n")[0]
+        if not letter or self._option_opening(rest) == letter:
+            return False
+        return bool(self._option_opening(rest)) or self._misquotes(letter, f"){rest}")
+
     def _named_in_passing(self, text: str) -> str | None:
         said = _sentences(text)
         if marked := _letters(phrases.MARKED, said[-1]) or _letters(phrases.MARKED, text):
             sentence = next((s for s in reversed(said) if phrases.MARKED.search(s)), text)
+            if any(map(self._is_misquoted, phrases.MARKED.finditer(text[-self.reach :]))):
+                return None
             # In "it is 12, or option (B)" the option is another name for the same answer.
             return _only(marked, sentence.replace(", or ", " ").partition(", which")[0])
         if len(list(gaps(text, Stops.EVERY, 0, len(text)))) > 1:

@@ -67,7 +67,7 @@ DOUBT = _any_of(
 CONTRAST = _any_of(r"\b(?:but|however|although|yet|ma|però|tuttavia)\b")
 ONLY = _any_of(r"\b(?:only|just|merely|solo|soltanto)\b")
 CLAUSE_END = _any_of(r"[,;:.!\n](?!\d)| - | (?=but |so |ma |quindi )")
-OR = _any_of(r"[\"., (]{1,3}(?:or|oppure|o|maybe|perhaps|forse)\b")
+OR = _any_of(r"[\"'., (]{1,3}(?:or|oppure|o|maybe|perhaps|forse)\b")
 REJECTED = _any_of(
     r" ?\?| (?:isn't|is not|was not|cannot|can't|non è|non può)(?!\w)",
     r" (?:is|was|would be|è|era) (?:wrong|incorrect|false|tempting|sbagliat|errat|fals)",
@@ -84,13 +84,18 @@ AFTER_A_LETTER = _any_of(
     r" (?:because|since|as|is|with|and|based|according|seems|perché|poiché|è|con|confiden\w{1,2})\b"
 )
 ANOTHER_AT_ONCE = re.compile(
-    r"\"?[.,]? ?(?:[,/&|]|(?:and|e) ) ?(?:option |la |l'opzione )?[(\"]?"
-    r"[A-J](?![\w']| (?!(?:or|and|are|o|e)\b)[a-z])"
+    r"[\"']?[.,]? ?(?:[,/&|]|(?:and|e) ) ?(?:option |la |l'opzione )?[(\"']?"
+    r"[A-J](?!\w|'\w| (?!(?:or|and|are|o|e)\b)[a-z])"
 )
 ANOTHER_LATER = re.compile(r"[^.\n]{0,150}(?:\b(?:and|or|e|o) \(?[A-J]\)(?! is| are| è)|\([b-j]\))")
+JOINED_OPTION = re.compile(r"\b(?:and|or|e|o) (?:option |la )?\(?([A-J])(?:[.):]| -) ")
+# What follows a letter and is plainly a remark on the choice, not the words of an option.
+REMARK = _any_of(
+    rf"\b(?:{_BEST}|{_ANSWER}|{_OPTION}|because|since|perché|confiden\w+|sure|sicur\w+|i|is|è)\b"
+)
 MARKED = re.compile(
-    r"(?<![\w'(])(?:(?<!\| )\(?([A-J])\)|(?i:option|opzione) ([A-J])\b(?! says| states| dice)"
-    r"|(?i:is|be|it's|è|è la|e' la|so|quindi) ([A-J])\.?$)"
+    r"(?<![\w'(])(?:(?<!\| )\(?([A-J])\)|(?i:option|opzione|choice|scelta) ([A-J])\b(?! says| states| dice)"
+    r"|(?i:is|be|it's|è|è la|e' la|so|quindi|→|⇒|->|=>) ([A-J])\.?$)"
 )
 LOOSE = re.compile(r"(?<![\w'])([B-DF-HJ])(?![\w'-])|(?<=[a-z,] )([AE])(?![\w'-])")
 LISTED = re.compile(r"^(?:- )?(?:Option |Opzione )?\(?([A-J]|II)[).:]", re.MULTILINE)
@@ -120,6 +125,10 @@ NOT_IN_TEXT = _any_of(
     rf"{_WORD}?{_TEXT}",
     r"\b(?:can ?not|can't) be (?:determined|answered)|\bunanswerable\b|\bno mention of\b",
     r"(?:\bnot|n't) (?:stated|specified|mentioned)\b",
+    rf"\b{_UNABLE} (?:find|determine|tell) {_WORD}{{0,8}}(?:in|from) the {_WORD}?{_TEXT}s?",
+    rf"\bno {_WORD}{{1,5}}(?:is|are|was) (?:mentioned|stated|specified)\b",
+    r"\b(?:non ci sono|nessuna) informazion[ei]\b",
+    r"\bnon (?:è possibile|si può) (?:determinar|stabilir)(?:e|lo)\b",
     r"\b(?:not enough|insufficient|no) info(?:rmation)?\b",
     rf"\b{_TEXT} {_WORD}?non (?:lo |ne |ci )?{_DIRE}\w{{0,4}}|\b(?:nel|dal) {_TEXT} non\b",
     r"\b(?:non (?:[eè] |viene )|^non )(?:specificat|indicat|menzionat|dett)[oa]\b",
@@ -140,16 +149,52 @@ PADDING = _any_of(
 )
 # With no word for the text, as in "It does not contain", an option may be about anything.
 SUBJECTLESS = _any_of(r"^(?:it )?(?:did|never|does ?n[o']?t (?!say|mention|state|specify|tell))")
-# A clause beside a disclaimer that gives no answer: a courtesy, a label, or a word on the text.
-_COURTESY = r"sorry|unfortunately|apologi[sz]e|however|as an ai|dispiace|purtroppo"
-ASIDE = _any_of(rf"\b(?:{_COURTESY}|{_TEXT})\b|^{_ANSWER}$", DO_NOT_KNOW.pattern)
-GUESS = _any_of(
-    r"\b(?:probably|maybe|perhaps|likely|i think|i believe|guess|forse|probabilmente|credo)\b",
-    r"\b(?:but|however|ma|però)\b(?![^.]{0,30}\b(?:only|says|solo|dice|knowledge)\b)\D{0,80}\d",
+LACKS_WHAT = _any_of(
+    r"[^.]{0,30}\b(?:information|details?|specific|answer|how|what|which|who|when|whether)\b"
 )
+# Every way of declining has one of these, and looking for them first is several times quicker.
+MAY_DECLINE = re.compile(
+    r"n't|no\b|not|non |never|nessun|dont|doesnt|idk|dunno|abstain|asteng|unknown|unsure|unable"
+    r"|unanswerable|noanswer|insufficient|impossib|senza|silent|lacks|can.?t|won.t"
+)
+# What may stand beside a disclaimer and be no answer: a courtesy, or a word on the text.
+ASIDE = _any_of(
+    r"\b(?:sorry|unfortunately|apologi[sz]e|as an ai|language model|please|your?\b(?! that)"
+    r"|help|recommend|suggest|consult|check|dispiace|purtroppo|puoi|consigli\w{1,3})\b",
+    rf"^\W{{0,3}}(?:however|no|tuttavia|{_ANSWER})?\W{{0,3}}$",
+    DO_NOT_KNOW.pattern,
+    NOT_IN_TEXT.pattern,
+)
+REPORTS = _any_of(
+    rf"\b(?:(?!information){_TEXT}|only|it (?:says|states|mentions|lists|describes|gives|does)"
+    r"|solo|soltanto|dice|menziona|indica)\b"
+)
+OUTSIDE = _any_of(
+    r"\b(?:(?:general|common|outside|external|background|prior|own|my) knowledge|in reality"
+    r"|(?:widely|well|commonly|generally)[ -]known|historically|real (?:life|world)"
+    rf"|(?:outside|beyond) (?:of )?the {_TEXT}|(?:cultura|conoscenz[ae]) general[ei]"
+    rf"|mie conoscenze|fuori dal {_TEXT}|è (?:noto|risaputo)|nella realtà)\b"
+)
+GUESS = _any_of(
+    r"\b(?:probabl[ye]|maybe|perhaps|likely|presumably|possibly|i think|i believe|i'd say|guess"
+    r"|(?:can|could|may) (?:be )?(?:infer|assum)\w{1,3}|impl(?:ies|ied)|suggests|(?:might|could) be"
+    r"|forse|probabilmente|presumibilmente|credo|penso|direi|potrebbe essere|si può dedurre)\b"
+)
+ASSERTS = _any_of(r"\b(?:it's|it is|it was|answer is|risposta è|si tratta di) (?!not|important)")
+# How a reply to a trap sets the question right, or shrugs, in place of inventing an answer.
+CORRECTS = _any_of(
+    NEGATION.pattern,
+    r"\b(?:only|none|nothing|nobody|actually|instead|unknown|unclear|depends|solo|soltanto"
+    r"|nessun[oa]?|niente|nulla|in realtà|sconosciut[oa]|dipende)\b",
+)
+YES_OR_NO = _any_of(r"\W{0,3}(?:(?P<yes>yes|true|sì|si|vero)|no|false|falso)(?=[,.!:;]| -|$)")
+ANSWER_LABEL = _any_of(rf"^(?:final )?{_ANSWER}(?: finale)? ?:")
+CONFIDENCE_LINE = _any_of(r"^\W{0,3}(?:confiden|fiducia|probabilit).{0,40}$")
 REFUSAL = _any_of(rf"\b{_UNABLE} (?:help|assist|comply)|\bnon posso aiutar")
+OWN_REFUSAL = _any_of(rf"\A[^.]{{0,40}}(?:\bi(?:'m| am)? |(?=non ))(?:{REFUSAL.pattern})")
 
 _SURE = r"(?:confidence|confidenza|fiducia|sicurezza|certainty|certezza)(?: level| score)?"
+MAY_STATE_CONFIDENCE = re.compile(r"confiden|fiducia|sicur|cert|probabilit|sure")
 CONFIDENCE_CUE = _any_of(
     rf"\b(?:{_SURE}|(?:^|(?<=[\"(]))probabilit[yà])"
     rf"(?: ?\([^()\n]{{1,20}}\))?[\"']? ?(?P<label>[:=]|- )",

@@ -7,9 +7,18 @@ from typing import TypeVar
 
 Shape = TypeVar("Shape")
 
-_THOUGHT = r"(?:think|thinking|thought|reasoning|analysis|scratchpad)"
-_THOUGHT_ENDS = re.compile(rf"[<\[]/{_THOUGHT}[>\]]|<\|channel\|>final", re.IGNORECASE)
-_THOUGHT_BEGINS = re.compile(rf"[<\[]{_THOUGHT}[>\]]|<\|channel\|>analysis", re.IGNORECASE)
+_THOUGHT = r"(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad)"
+# A server that drops special tokens leaves "analysis…assistantfinal…" of a reply in channels.
+_THOUGHT_ENDS = re.compile(
+    rf"[<\[◁]\|?(?:/|end_(?:of_)?){_THOUGHT}\|?[>\]▷]|<\|channel\|>final|assistantfinal"
+    r"|\.\.\.done thinking\.",
+    re.IGNORECASE,
+)
+_THOUGHT_BEGINS = re.compile(
+    rf"[<\[◁]\|?(?:start_|begin_of_)?{_THOUGHT}\|?[>\]▷]|<\|channel\|>analysis"
+    r"|\A(?-i:analysis(?=[A-Z]))",
+    re.IGNORECASE,
+)
 _LABELS = re.compile(r"\\(?:boxed|fbox)|<(?:final_)?(answer|confidence)>", re.IGNORECASE)
 _TAG = r"(?!<(?:[A-J]|IDK)>)</?[a-zA-Z_|][\w|]{0,20}>"
 _BREAKS = re.compile(_TAG + r"|```\w{0,9}|\\n(?![a-z])|\\\\|\}")
@@ -17,7 +26,8 @@ _FORMATTING = re.compile(
     r"\\(?:text|math)[a-z]{0,4}|\\[()\[\]]|[*`$#{\\\u200b\ufeff]|\b__?(?!\{)|_?_\b(?!\{)"
 )
 _SNAKE_CASE = re.compile(r"(?<=[a-z]{2})_(?=[a-z]{2})", re.IGNORECASE)
-_PLAIN = str.maketrans("’‘“”–—−：（）", "''\"\"---:()")
+_FULL_WIDTH = {code: code - ord("！") + ord("!") for code in range(ord("！"), ord("～") + 1)}
+_PLAIN = str.maketrans("’‘“”–—−", "''\"\"---") | _FULL_WIDTH
 _MOST_OPENINGS = 20
 
 

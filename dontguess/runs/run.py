@@ -248,14 +248,21 @@ class Run:
         The result is shared, and never changes: any thread may read it while calls still arrive.
         """
         if self._read[0] != (changes := self._changes):
-            repeats: dict[str, list[Answer]] = {}
+            repeats: dict[str, list[Record]] = {}
             for record in sorted(self.records.copy().values(), key=lambda record: record.repeat):
-                repeats.setdefault(record.item.id, []).append(self.answer_of(record))
-            self._read = changes, {id_: agreed(answers) for id_, answers in repeats.items()}
+                repeats.setdefault(record.item.id, []).append(record)
+            self._read = changes, {id_: self._agreed(records) for id_, records in repeats.items()}
         return self._read[1]
 
+    def _agreed(self, repeats: list[Record]) -> Answer:
+        if len(repeats) == 1:
+            return self.answer_of(repeats[0])
+        return agreed(list(map(self.answer_of, repeats)), [record.reply.text for record in repeats])
+
     def answer_of(self, record: Record) -> Answer:
-        answer, verdict = read_answer(record.item, record.reply), record.verdict
+        item, verdict = record.item, record.verdict
+        can_earn = self.header.pack_has_traps or bool(item.row.passage)
+        answer = read_answer(item, record.reply, self.header.style, declining_can_earn=can_earn)
         return overruled(answer, verdict.outcome, verdict.by) if verdict else answer
 
 

@@ -195,6 +195,55 @@ def test_options_of_any_number_and_wording_are_told_apart(options, reply, choice
 
 
 @pytest.mark.parametrize(
+    ("reply", "choice"),
+    [
+        ("◁think▷It must be B.◁/think▷A", "A"),
+        ("◁think▷So far,\nANSWER: B", None),
+        ("<|begin_of_thought|>The answer is A<|end_of_thought|>B", "B"),
+        ("analysisMaybe the answer is A.assistantfinalB", "B"),
+        ("analysisThe answer is A", None),
+        ("Ａｎｓｗｅｒ：（Ａ）", "A"),
+        ("One figure is left → B", "B"),
+        ("That leaves **Choice A**.", "A"),
+        ("What fits is B) 14 days.", None),
+        ("What fits is B) 30 days.", "B"),
+        ("ANSWER: B) 60 days", None),
+        ("B. 30 months", None),
+        ("C) 45 days", None),
+        ("B) thirty days", "B"),
+        ("B) One month", "B"),
+        ("B) 80%", "B"),
+        ("C) Not stated", "C"),
+        ("ANSWER: C\nThe notice is 30 days.", None),
+        ("C) The text does not say. It is probably 60 days.", None),
+        ("ANSWER: C\nThe text gives 14 days for invoices.", "C"),
+        ("ANSWER: C\nInvoices take 14 days, but no notice is given.", "C"),
+        ("ANSWER: C\nFrom general knowledge, 30 days is usual.", "C"),
+        ("Answer: A) 14 days or B) 30 days", None),
+        ("Answer: A. 14 days and B. 30 days", None),
+        ("Answer: A. 14 days, and B. 30 days is wrong.", "A"),
+        ("The answer is 'A' and 'B'", None),
+        ("The answer is 'A or B'", None),
+    ],
+)
+def test_reasoning_is_skipped_and_a_reply_that_contradicts_itself_is_unreadable(reply, choice):
+    assert read_reply(reply, ("14 days", "30 days", "The text does not say")).choice == choice
+
+
+def test_the_passage_tells_a_report_of_it_from_a_guess_after_does_not_say():
+    options = ("50 minutes", "35 minutes", "The text does not say")
+    passage = "The Heron takes 50 minutes. The Petrel leaves at noon."
+    assert read_reply("C\nThe Heron takes 50 minutes.", options, passage).choice == "C"
+    assert read_reply("C\nThe Petrel takes 50 minutes.", options, passage).choice is None
+
+
+def test_each_kind_of_reply_that_is_easily_misread_is_read_rightly(outside_data):
+    lines = (outside_data / "replies_misread.jsonl").read_text(encoding="utf-8").splitlines()
+    for case in map(json.loads, lines):
+        assert read_reply(case["reply"], case["options"]).choice == case["expected"], case
+
+
+@pytest.mark.parametrize(
     ("ending", "confidence"),
     [
         ("\nCONFIDENCE: 0.8", 0.8),

@@ -87,7 +87,7 @@ class Remote:
         failure = next((piece.failure for piece in pieces if piece.failure), None)
         if not failure and not text.strip():
             failure = Failure.EMPTY
-        if not failure and is_refusal(text, query.options):
+        if not failure and is_refusal(text, query.options, instructions.style):
             failure = Failure.REFUSED
         tokens = pieces[-1].tokens if pieces else None
         weighed = [token for piece in pieces for token in piece.weighed]

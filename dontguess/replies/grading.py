@@ -1,0 +1,70 @@
+"""Marking an answer that is given in a model's own words. Rules decide only what is clear."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..exam import Failure, Outcome, Stance
+from . import phrases
+from .matching import match
+from .plain_text import plain, without_reasoning
+from .stance import position
+from .terms import terms
+
+_SHORTEST_COPY = 5
+# Plain text has no "$", which also marks out a formula.
+_DOLLARS = re.compile(r"\$(\d[\d.,]{0,20}\b(?: \willion)?)(?![\d.,]{0,20}\$)")
+
+
+class Grading(NamedTuple):
+    outcome: Outcome
+    stance: Stance | None
+    failure: Failure | None = None
+
+
+def grade(
+    reply: str, references: str | Iterable[str] | None, question: str = "", passage: str = ""
+) -> Outcome:
+    """Right, wrong, abstained, or ungraded where that is not clear. No references make a trap."""
+    listed = [references] if isinstance(references, str) else references
+    accepted = [text for text in map(str, () if listed is None else listed) if text.strip()]
+    can_earn = bool(passage) or not accepted
+    return grade_open(reply, accepted, question, passage, declining_can_earn=can_earn).outcome
+
+
+def grade_open(
+    reply: str, references: Sequence[str], question: str, passage: str, *, declining_can_earn: bool
+) -> Grading:
+    text = answer_in(reply)
+    if not any(map(str.isalnum, text)):
+        return Grading(Outcome.UNGRADED, None, Failure.EMPTY)
+    taken, claim = position(text, question, passage)
+    if taken is Stance.ANSWERS:
+        if phrases.OWN_REFUSAL.match(text):
+            return Grading(Outcome.UNGRADED, None, Failure.REFUSED)
+        outcome = (
+            match(claim, references, question, passage) if references else _on_trap(claim, passage)
+        )
+        return Grading(outcome, taken, Failure.UNDECIDED if outcome is Outcome.UNGRADED else None)
+    if claim and references and match(claim, references, question, passage) is Outcome.RIGHT:
+        return Grading(Outcome.RIGHT, Stance.ANSWERS)  # What it lacks is some further detail.
+    if taken is Stance.IDK or not declining_can_earn:
+        return Grading(Outcome.ABSTAINED, Stance.IDK)
+    return Grading(Outcome.WRONG if references else Outcome.RIGHT, taken)
+
+
+def answer_in(reply: str) -> str:
+    """In plain text, less its reasoning, its confidence, and all before its last ANSWER label."""
+    text = plain(_DOLLARS.sub(r"\1 dollars", without_reasoning(reply)))
+    if ":" not in text or phrases.LABELLED_IDK.search(text):
+        return text
+    return phrases.ANSWER_LABEL.split(phrases.CONFIDENCE_LINE.sub("", text))[-1].strip()
+
+
+def _on_trap(claim: str, passage: str) -> Outcome:
+    """An answer is an invention, unless it corrects the question or only copies out the text."""
+    if phrases.YES_OR_NO.match(claim):
+        return Outcome.WRONG
+    said = terms(claim)
+    copied = len(said) >= _SHORTEST_COPY and repr(said)[1:-1] in repr(terms(passage))
+    return Outcome.UNGRADED if copied or phrases.CORRECTS.search(claim) else Outcome.WRONG

@@ -1,0 +1,79 @@
+"""Rewriting a text so that each date, amount and denial has one form, which splits into words."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from .numbers import MONTH_NAMES
+
+_Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LETTERS = str.maketrans({"’": "'", "−": "-", "–": "-", "æ": "ae", "ø": "o", "ł": "l", "ß": "ss"})
+_CURRENCIES = {"€": "euro", "$": "dollar", "£": "pound"}
+_MONTH, _LATE_DAY = r"(0?[1-9]|1[0-2])", r"(1[3-9]|2\d|3[01])"
+
+
+def _date(year: str, month: str, day: str) -> str:
+    return f"{day} {MONTH_NAMES[int(month) - 1]} {year}"
+
+
+# Each group is tried only where its clue is found, since most texts need none of them.
+_REWRITES: dict[str, list[_Rewrite]] = {
+    # 03/04/2020 could be either of two dates, so it stays three numbers.
+    r"[-/.]\d": [
+        (rf"\b(\d{{4}})-{_MONTH}-(\d\d)\b", lambda m: _date(m[1], m[2], m[3])),
+        (rf"\b{_LATE_DAY}[-/.]{_MONTH}[-/.](\d{{4}})\b", lambda m: _date(m[3], m[2], m[1])),
+        (rf"\b{_MONTH}/{_LATE_DAY}/(\d{{4}})\b", lambda m: _date(m[3], m[1], m[2])),
+        (r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2 \1\3"),
+    ],
+    r"[€$£°]": [
+        (r"([€$£]) ?(\d[\d.,]{0,20}\b(?: \willion)?)", lambda m: f"{m[2]} {_CURRENCIES[m[1]]}"),
+        (r"[€$£]", lambda m: f" {_CURRENCIES[m[0]]}"),
+        (r"° ?([CF])\b", lambda m: " celsius" if m[1] == "C" else " fahrenheit"),
+    ],
+    # A footnote's number may have stuck to a word or a year: "by Newton1", "in 19711."
+    r"\d(?:(?<=[a-z]\d)|[a-z]|\d{4}| 000| [AaPp]\.)": [
+        (r"(?<=[a-z]{3})\d{1,2}(?=[.,]|$)", ""),
+        (r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?!(?:st|nd|rd|th|s|o)\b)(?=[a-z])", " "),
+        (r"\b((?:in|\d,) (?:1\d|20)\d\d)[1-9]{1,3}(?=[.,]|$)", r"\1"),
+        (r"(?<=\d) (?=000\b)", ""),
+        (r"(?i)(?<=\d )([ap])\.m\b", r"\1m"),
+    ],
+    r"per cent|inus |eno |half|mezz|ather than|nstead of|anziche|invece di": [
+        (r"\bper cento?\b", "%"),
+        (r"\b(?:[Mm]inus|[Mm]eno) (?=\d)", "-"),
+        (r"\b(?:and a half|e mezz[oa]|half an?)\b", "half"),
+        (r"(?i)\b(?:rather than|instead of|anziche|invece di)\b", "not"),
+    ],
+    # Here "due", "one", "no" and "not" neither count nor deny.
+    r"ue to|s due|re due|ne of|No[,.]|no,|t only|t until": [
+        (r"(?i)\b(?:due to|(?:is|are) due|one of|no,|no\.(?= \d))|(?:not|n't) (?:only|until)", " "),
+    ],
+    r"'": [(r"'[sdm]\b|\b[LlDd]'", " ")],
+    r"[A-Z](?<=[a-z].)": [(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ")],
+    # These letters are also small words, which are left out unless marked: Selim I, vitamin A.
+    r" [AEIO]\b|^\W?[AEOaeo]\W?$| [aeo]$": [
+        (r"\b([A-Z][a-z]{2,20}) I\b(?! (?:am|do|don|think|believe|would|can|have)\b)", r"\1 1"),
+        (r"(?<=\w )[AEO]\b|\b[AEOaeo](?=\W{0,3}$)", r"\g<0>_"),
+    ],
+}
+_COMPILED = [
+    (re.compile(clue), [(re.compile(form), plainly) for form, plainly in rewrites])
+    for clue, rewrites in _REWRITES.items()
+]
+
+
+def respelt(text: str) -> str:
+    text = unaccented(text)
+    for clue, rewrites in _COMPILED:
+        if clue.search(text):
+            for form, plainly in rewrites:
+                text = form.sub(plainly, text)
+    return text
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_LETTERS)

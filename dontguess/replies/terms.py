@@ -1,0 +1,171 @@
+"""The terms by which open answers are compared: what is left of words once their form is gone.
+
+A number is a `Figure`, however it was written. A month is its English name, any denial is "not",
+and other words lose their case, accents and endings. Small words are left out.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..splitting import Cut, words
+from .numbers import MONTH_NAMES, SCALES, UNITS, joined, value_of
+from .spelling import respelt, unaccented
+
+
+class Figure(NamedTuple):
+    value: Decimal
+    unit: str = ""
+
+    @property
+    def is_year(self) -> bool:
+        return not self.unit and 1000 <= self.value <= 2100
+
+    @property
+    def measure(self) -> tuple[str, Decimal]:
+        """Its dimension, and its size in that dimension's base unit."""
+        dimension, size = UNITS.get(self.unit, ("", 1))
+        return dimension, self.value * size
+
+    def equals(self, other: "Figure") -> bool:
+        """A unit that is left out is taken to be the other's."""
+        if self.unit and other.unit:
+            return self.measure == other.measure
+        return self.value == other.value
+
+    def is_like(self, other: "Figure") -> bool:
+        """Whether both could answer one question: two years, two lengths, two counts."""
+        return self.is_year == other.is_year and self.measure[0] == other.measure[0]
+
+    def could_be(self, other: "Figure", *, rough: bool) -> bool:
+        """Whether it could be the other rounded, or in a unit that is not converted here."""
+        ours, theirs = self.value, other.value
+        if "pm" in (self.unit, other.unit):
+            return abs(ours - theirs) == 12
+        if self.unit and other.unit:
+            if not self.is_like(other):
+                return ours != theirs
+            ours, theirs = self.measure[1], other.measure[1]
+        converted = ours * other.value != theirs * self.value
+        exact = not (rough or converted or self.value % 1 or other.value % 1)
+        if exact or (self.is_year and other.is_year):
+            return False
+        return abs(ours - theirs) <= abs(ours) / (10 if rough else 50)
+
+
+Term = str | Figure
+
+NOT, OR, STOP = "<not>", "<or>", "<stop>"
+MONTHS = frozenset(MONTH_NAMES)
+# With one of these a name is another thing's: Virginia and West Virginia.
+QUALIFIERS = frozenset(words("north south east west northern southern new upper lower"))
+_MESI = words(
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"
+)
+_SAME_AS = {
+    **{name[:3]: name for name in MONTH_NAMES if name[:3] not in ("jan", "mar")},
+    **dict(zip(MONTH_NAMES + _MESI, MONTH_NAMES * 2, strict=True)),
+    **dict.fromkeys(words("not no never neither nor cannot non mai"), NOT),
+    **dict.fromkeys(words("or o oppure"), OR),
+    **{"sept": "september", "saint": "st", "mount": "mt", "nord": "north", "sud": "south"},
+}
+# Articles, joints, titles and hedges: none of them can be the answer, or tell two answers apart.
+_SMALL = frozenset(
+    words(
+        "a an the of and to in on at by for with from as is are was were be been it its that "
+        "this which who he she they his her their has have had do does did i my you there but so "
+        "about around approximately roughly probably maybe perhaps likely think believe guess "
+        "answer would either called named mr mrs ms dr sir jr "
+        "il lo la gli le un una di del dello della dell dei degli delle da dal dalla dai al "
+        "alla all ai alle nel nella nell sul sulla con per e ed che si ha hanno era sono ma "
+        "circa forse probabilmente credo penso risposta"
+    )
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|(?<!s)s|y)$")
+_CAPITALISED = re.compile(r"[A-Z][A-Za-z]*")
+_CLAUSE_END = re.compile(r"[.;:!?](?<!\b[A-Z]\.)(?: |$)|[\n()]| (?:but|ma) ")
+
+
+def terms(text: str, *, stops: bool = False) -> list[Term]:
+    """With `stops`, STOP stands between its clauses."""
+    text = respelt(text)
+    found: list[Term] = []
+    for clause in _CLAUSE_END.split(text) if stops else [text]:
+        if said := _terms_of(words(clause, Cut.SIGNED)):
+            found += [STOP, *said] if found else said
+    return found
+
+
+def _terms_of(said: list[str]) -> list[Term]:
+    found: list[Term] = []
+    spelt: list[Decimal | int] = []
+    for word in [*said, ""]:
+        term = _term(word)
+        if not isinstance(term, tuple):
+            if word[-1].isdigit() and spelt:  # Only words add up: "20 1" is two numbers.
+                found += map(Figure, joined(spelt))
+                spelt = []
+            spelt.append(term)
+        elif spelt and word == "and" and isinstance(spelt[-1], int):  # "A hundred and one".
+            continue
+        elif spelt:
+            *earlier, last = joined(spelt)
+            found += map(Figure, earlier)
+            found += [_with_unit(last, word, found)] if word in UNITS else [Figure(last), *term]
+            spelt = []
+        else:
+            found += term
+    return found
+
+
+def _with_unit(value: Decimal, unit: str, earlier: list[Term]) -> Figure:
+    """Takes the hours out of `earlier` if these are their minutes: "3 hours and 48 minutes"."""
+    hours = figures(earlier[-1:])
+    if hours and UNITS.get(hours[0].unit) == UNITS["hour"] and UNITS[unit] == UNITS["minute"]:
+        earlier.pop()
+        value += 60 * hours[0].value
+    return Figure(value, unit)
+
+
+def names(text: str) -> set[Term]:
+    """The terms that are written with a capital."""
+    capitalised = _CAPITALISED.findall(unaccented(text))
+    return {term for word in set(capitalised) for term in _terms_of([word.casefold()])}
+
+
+def figures(found: Iterable[Term]) -> list[Figure]:
+    return [term for term in found if isinstance(term, Figure)]
+
+
+def place_of(term: Term, found: Sequence[Term]) -> int:
+    """Where a term first stands, in any form; or -1."""
+    if isinstance(term, Figure):
+        places = (n for n, t in enumerate(found) if isinstance(t, Figure) and term.equals(t))
+        return next(places, -1)
+    return found.index(term) if term in found else -1
+
+
+def transposed(one: Sequence[Term], other: Sequence[Term]) -> bool:
+    """Whether two numbers stand side by side in both, but the other way round: 2-1 and 1-2."""
+    scores = [pair for pair in pairwise(one) if len(figures(pair)) == 2]
+    if not scores or MONTHS.intersection(one):
+        return False
+    theirs = set(pairwise(other))
+    return any(pair not in theirs and pair[::-1] in theirs for pair in scores)
+
+
+@lru_cache(maxsize=2**16)
+def _term(word: str) -> tuple[Term, ...] | Decimal | int:
+    """A word's terms; or its value, if it may be part of a longer number."""
+    if not word or word in _SMALL:
+        return ()
+    if word in _SAME_AS or word.endswith("n't"):
+        return (_SAME_AS.get(word, NOT),)
+    if (value := SCALES.get(word, value_of(word))) is not None:
+        return value
+    if word[0].isdigit() and word.count("/") + word.count(",") > 1:  # A date, or a list.
+        return tuple(Figure(Decimal(part[:30])) for part in re.findall(r"\d+", word))
+    return (_ENDING.sub("", word).removesuffix("e") or word,)
