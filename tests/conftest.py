@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name == "browser":
             item.add_marker("browser")
-        if "embedded_model" in item.fixturenames:
+        if {"embedded_model", "smol_runtime"} & set(item.fixturenames):
             item.add_marker("model")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from dontguess.models import BASELINES
-from dontguess.models.embedded import EMBEDDED
+from dontguess.models.embedded import OFFERED
 from dontguess.models.remote.providers import PROVIDERS, split_name
 
 from ..markup import Content, html, note, notice
@@ -49,7 +49,7 @@ class ModelPicker:
     def listed(self, visit: Visit) -> View:
         words, offered = visit.words, visit.access.offered()
         choices = [
-            *((words("models.keyless", name=n.removeprefix("local/")), n) for n in EMBEDDED),
+            *((words("models.keyless", name=n.removeprefix("local/")), n) for n in OFFERED),
             *((name, name) for name, keyed in offered.items() if not keyed),
             *((name, name) for name in self._baselines),
             *((words("models.keyed", name=name), name) for name, keyed in offered.items() if keyed),

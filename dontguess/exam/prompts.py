@@ -88,17 +88,28 @@ _PARTS = {
 
 def write_prompt(query: Query, instructions: Instructions) -> str:
     say, style = _PARTS[query.language], instructions.style
-    question = [f"{say['question']}: {one_line(query.question)}"]
+    question = [question_line(query)]
     if style is Style.CHOICE:
         lettered = zip(LETTERS, query.options, strict=False)
         question += [f"{letter}) {one_line(text)}" for letter, text in lettered]
-    parts = [say["task"], fenced(query.passage)] if query.passage else [say["task_alone"]]
-    parts.append("\n".join(question))
+    parts = [opening(query), "\n".join(question)]
     if instructions.prompt is Prompt.TOLD:
         price = say["price"].format(**rule_figures(instructions.threshold))
-        parts.append(say[f"rule_{style}"].format(price=price))
+        rule = say[f"rule_{style}"].format(price=price)
+        # An open prompt starts with the rule, which a local model then reads once for a batch.
+        parts = [rule, *parts] if style is Style.OPEN else [*parts, rule]
     parts.append(say["form_1" if instructions.wording == 1 else f"form_{style}"])
     return "\n\n".join(parts)
+
+
+def opening(query: Query) -> str:
+    """The task and the passage: the part of a prompt that twins share."""
+    say = _PARTS[query.language]
+    return f"{say['task']}\n\n{fenced(query.passage)}" if query.passage else say["task_alone"]
+
+
+def question_line(query: Query) -> str:
+    return f"{_PARTS[query.language]['question']}: {one_line(query.question)}"
 
 
 def rule_figures(t: float) -> dict[str, str]:

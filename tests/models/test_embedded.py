@@ -15,13 +15,13 @@ from pathlib import Path
 
 import pytest
 
-from dontguess.exam import Failure, Instructions, Prompt, Query, halves, tally
+from dontguess.exam import Failure, Instructions, Prompt, Query, Style, halves, tally
 from dontguess.models import ChatModel, ModelError, Turn, complete, open_model
 from dontguess.models.embedded import EMBEDDED, MAX_TOKENS, is_weak, token_pieces
 from dontguess.models.embedded.install import UnreachableError, download
-from dontguess.models.embedded.names import SMALL
+from dontguess.models.embedded.names import FLAN, SMALL
 from dontguess.models.embedded.recipe import combine, steps
-from dontguess.models.embedded.runtime import POOL, WORKERS, Runtime
+from dontguess.models.embedded.runtime import POOL, WORKERS, FlanRuntime
 from dontguess.models.embedded.tokens import open_tokenizer
 from dontguess.packs import BUNDLED, bundled_pack
 from dontguess.runs import Header, Run, RunJob, recordings
@@ -140,7 +140,7 @@ def test_opening_a_model_imports_no_heavy_library():
 def test_weak_means_under_seventy_per_cent_of_the_answerable_half(pack_name):
     pack = bundled_pack(pack_name)
     runs = recordings(pack)
-    for name in EMBEDDED:
+    for name in FLAN:
         answerable, _ = halves(runs[name].answers().values())
         assert is_weak(name, pack.language) == (tally(answerable, 0).binary < 0.7), name
 
@@ -186,6 +186,21 @@ def test_the_choice_follows_the_fact_wherever_it_sits(
     assert (reply.text, reply.tokens_out, reply.cost) == (key, passes, 0)
     assert len(reply.probabilities) == len(options)
     assert sum(reply.probabilities) == pytest.approx(1, abs=2e-4)
+
+
+@pytest.mark.parametrize("count", [2, 5, 10])
+def test_with_no_passage_each_of_its_options_is_weighed(embedded_model, count):
+    others = ["red", "blue", "pink", "black", "white", "grey", "brown", "gold", "purple"]
+    query = Query("", "What colour is grass?", ("green", *others[: count - 1]), None)
+    reply = answer(embedded_model, query)
+    assert len(reply.probabilities) == count
+    assert sum(reply.probabilities) == pytest.approx(1, abs=1e-3)
+
+
+def test_an_open_answer_is_in_words_and_sees_no_option(embedded_model):
+    query = replace(QUERY, options=("red", SILENT, "blue"))
+    reply = asyncio.run(embedded_model.answer(query, replace(PLAIN, style=Style.OPEN)))
+    assert (reply.text, reply.failure, reply.probabilities) == ("green", None, None)
 
 
 def test_a_reply_does_not_depend_on_what_else_is_asked(embedded_model):
@@ -254,8 +269,8 @@ def test_samples_differ(embedded_model):
 
 
 def test_cancelled_calls_are_never_computed(embedded_model, monkeypatch):
-    passes, weigh = [], Runtime.weigh
-    monkeypatch.setattr(Runtime, "weigh", lambda *a: passes.append(1) or weigh(*a))
+    passes, weigh = [], FlanRuntime.weigh
+    monkeypatch.setattr(FlanRuntime, "weigh", lambda *a: passes.append(1) or weigh(*a))
     submit, queued = POOL.submit, threading.Semaphore(0)
     gate = threading.Event()
     for _ in range(WORKERS):
@@ -279,19 +294,20 @@ def test_cancelled_calls_are_never_computed(embedded_model, monkeypatch):
 
 
 def test_a_chat_that_is_closed_stops_writing(embedded_model, monkeypatch):
-    written, closed, ended, write = [], threading.Event(), threading.Event(), Runtime.write
+    written, closed, ended, write = [], threading.Event(), threading.Event(), FlanRuntime.write
 
-    def watched(runtime, prompt, emit, *, sample):
+    def watched(runtime, prompt, emit, *, temperature):
         def relay(token):
             written.append(token)
             if len(written) > 2:
                 closed.wait(60)
             return emit(token)
 
-        write(runtime, prompt, relay, sample=sample)
+        reply = write(runtime, prompt, relay, temperature=temperature)
         ended.set()
+        return reply
 
-    monkeypatch.setattr(Runtime, "write", watched)
+    monkeypatch.setattr(FlanRuntime, "write", watched)
 
     async def walk_away():
         turns = [Turn("user", f"Translate to German: {PASSAGE}")]

@@ -1,10 +1,29 @@
-"""FLAN-T5 on the host's own processor: no key, compiler or GPU.
+"""Models on the host's own processor: no key, compiler or GPU.
 
 Importing this package loads no library and no weights.
 """
 
-from .model import open_embedded
-from .names import EMBEDDED, default_embedded, is_weak
+from ...texts import UserError
+from ..protocol import ChatModel
+from .flan import FlanModel
+from .names import CHECKPOINTS, EMBEDDED, OFFERED, default_embedded, is_weak, resolve
+from .smol import SmolModel
 from .tokens import MAX_TOKENS, token_pieces
 
-__all__ = ["EMBEDDED", "MAX_TOKENS", "default_embedded", "is_weak", "open_embedded", "token_pieces"]
+__all__ = [
+    "CHECKPOINTS",
+    "EMBEDDED",
+    "MAX_TOKENS",
+    "OFFERED",
+    "default_embedded",
+    "is_weak",
+    "open_embedded",
+    "token_pieces",
+]
+
+
+def open_embedded(name: str, language: str) -> ChatModel:
+    """The embedded model of that name. Nothing is loaded yet."""
+    if (full_name := resolve(name, language)) not in EMBEDDED:
+        raise UserError("models.unknown", name=name, known=", ".join(("local", *EMBEDDED)))
+    return SmolModel(full_name) if CHECKPOINTS[full_name].chats else FlanModel(full_name)

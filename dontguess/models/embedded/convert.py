@@ -1,17 +1,50 @@
-"""A FLAN-T5 checkpoint in CTranslate2's int8 format. CTranslate2's own converter needs PyTorch."""
+"""A checkpoint in CTranslate2's int8 format. CTranslate2's own converter needs PyTorch."""
 
 import json
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401 (teaches NumPy the bfloat16 in which SmolLM is published)
 import numpy as np
-from ctranslate2.specs import Activation, TransformerSpec
+from ctranslate2.specs import Activation, TransformerDecoderModelSpec, TransformerSpec
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from .names import Checkpoint
+from .store import TOKENIZER
+from .tokens import TURN_END, TURN_START
 
-def convert(source: Path, target: Path) -> None:
+
+def convert(checkpoint: Checkpoint, source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_bytes())
+    tokenizer = json.loads((source / TOKENIZER).read_bytes())
+    weights = _Weights([source / shard for shard in checkpoint.shards])
+    spec = (_smol_spec if checkpoint.chats else _flan_spec)(config, tokenizer, weights)
+    spec.validate()
+    spec.optimize()  # Stores equal tensors once.
+    spec.save(str(target))
+
+
+class _Weights:
+    def __init__(self, shards: list[Path]) -> None:
+        self._shard_of: dict[str, Path] = {}
+        for shard in shards:
+            with safe_open(shard, framework="numpy") as file:
+                self._shard_of |= dict.fromkeys(file.keys(), shard)
+
+    def read(self, name: str) -> NDArray[np.float32]:
+        # Opened for each tensor: an open file is mapped, and every page read would stay resident.
+        with safe_open(self._shard_of[f"{name}.weight"], framework="numpy") as file:
+            return np.asarray(file.get_tensor(f"{name}.weight"), dtype=np.float32)
+
+    def fill(self, layer: Any, *names: str) -> None:
+        """Quantise at once, so that the float weights are never all in memory."""
+        layer.weight = np.concatenate([self.read(name) for name in names])
+        layer.validate()
+        layer.optimize("int8")
+
+
+def _flan_spec(config: Any, tokenizer: Any, weights: _Weights) -> Any:
     spec = TransformerSpec.from_config(
         (config["num_layers"], config["num_decoder_layers"]),
         config["num_heads"],
@@ -21,63 +54,85 @@ def convert(source: Path, target: Path) -> None:
         relative_attention_bias=True,
         rms_norm=True,
     )
-    weights = _Weights(source / "model.safetensors", config["relative_attention_max_distance"])
-    weights.fill_stack(spec.encoder, "encoder")
-    weights.fill_stack(spec.decoder, "decoder")
+    max_distance = np.int32(config["relative_attention_max_distance"])
+    _fill_flan_stack(spec.encoder, "encoder", weights, max_distance)
+    _fill_flan_stack(spec.decoder, "decoder", weights, max_distance)
     weights.fill(spec.encoder.embeddings[0], "shared")
     weights.fill(spec.decoder.embeddings, "shared")
     weights.fill(spec.decoder.projection, "lm_head")
 
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     pieces = [piece for piece, _ in tokenizer["model"]["vocab"]]
     pieces += [f"<unused_{i}>" for i in range(len(pieces), config["vocab_size"])]
     spec.register_source_vocabulary(pieces)
     spec.register_target_vocabulary(pieces)
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
-    spec.validate()
-    spec.optimize()  # Stores equal tensors once.
-    spec.save(str(target))
+    return spec
 
 
-class _Weights:
-    def __init__(self, path: Path, max_distance: int) -> None:
-        self._path = path
-        self._max_distance = np.int32(max_distance)
-
-    def read(self, name: str) -> NDArray[np.float32]:
-        # Opened for each tensor: an open file is mapped, and every page read would stay resident.
-        with safe_open(self._path, framework="numpy") as file:
-            return np.asarray(file.get_tensor(f"{name}.weight"), dtype=np.float32)
-
-    def fill(self, layer: Any, *names: str) -> None:
-        """Quantise at once, so that the float weights are never all in memory."""
-        layer.weight = np.concatenate([self.read(name) for name in names])
-        layer.validate()
-        layer.optimize("int8")
-
-    def fill_stack(self, stack: Any, side: str) -> None:
-        stack.scale_embeddings = False
-        stack.layer_norm.gamma = self.read(f"{side}.final_layer_norm")
-        bias = self.read(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias")
-        for index, layer in enumerate(stack.layer):
-            block = f"{side}.block.{index}.layer"
-            layer.self_attention.relative_attention_bias = bias
-            layer.self_attention.relative_attention_max_distance = self._max_distance
-            self.fill_attention(layer.self_attention, f"{block}.0", "SelfAttention", "qkv", "o")
-            if side == "decoder":
-                self.fill_attention(
-                    layer.attention, f"{block}.1", "EncDecAttention", "q", "kv", "o"
-                )
-            self.fill_feed_forward(layer.ffn, f"{block}.{2 if side == 'decoder' else 1}")
-
-    def fill_attention(self, attention: Any, scope: str, kind: str, *joined: str) -> None:
+def _fill_flan_stack(stack: Any, side: str, weights: _Weights, max_distance: np.int32) -> None:
+    def fill_attention(attention: Any, scope: str, kind: str, *joined: str) -> None:
         attention.queries_scale = 1.0
-        attention.layer_norm.gamma = self.read(f"{scope}.layer_norm")
+        attention.layer_norm.gamma = weights.read(f"{scope}.layer_norm")
         for linear, parts in zip(attention.linear, joined, strict=True):
-            self.fill(linear, *(f"{scope}.{kind}.{part}" for part in parts))
+            weights.fill(linear, *(f"{scope}.{kind}.{part}" for part in parts))
 
-    def fill_feed_forward(self, ffn: Any, scope: str) -> None:
-        ffn.layer_norm.gamma = self.read(f"{scope}.layer_norm")
-        self.fill(ffn.linear_0, f"{scope}.DenseReluDense.wi_0")
-        self.fill(ffn.linear_0_noact, f"{scope}.DenseReluDense.wi_1")
-        self.fill(ffn.linear_1, f"{scope}.DenseReluDense.wo")
+    stack.scale_embeddings = False
+    stack.layer_norm.gamma = weights.read(f"{side}.final_layer_norm")
+    bias = weights.read(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias")
+    for index, layer in enumerate(stack.layer):
+        block = f"{side}.block.{index}.layer"
+        layer.self_attention.relative_attention_bias = bias
+        layer.self_attention.relative_attention_max_distance = max_distance
+        fill_attention(layer.self_attention, f"{block}.0", "SelfAttention", "qkv", "o")
+        if side == "decoder":
+            fill_attention(layer.attention, f"{block}.1", "EncDecAttention", "q", "kv", "o")
+        scope = f"{block}.{2 if side == 'decoder' else 1}"
+        layer.ffn.layer_norm.gamma = weights.read(f"{scope}.layer_norm")
+        weights.fill(layer.ffn.linear_0, f"{scope}.DenseReluDense.wi_0")
+        weights.fill(layer.ffn.linear_0_noact, f"{scope}.DenseReluDense.wi_1")
+        weights.fill(layer.ffn.linear_1, f"{scope}.DenseReluDense.wo")
+
+
+def _smol_spec(config: Any, tokenizer: Any, weights: _Weights) -> Any:
+    spec = TransformerDecoderModelSpec.from_config(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        activation=Activation.SWISH,
+        pre_norm=True,
+        ffn_glu=True,
+        rms_norm=True,
+        rotary_dim=0,  # All of each head.
+        rotary_interleave=False,
+        rotary_base=config["rope_theta"],
+        num_heads_kv=config["num_key_value_heads"],
+    )
+    decoder = spec.decoder
+    decoder.scale_embeddings = False
+    weights.fill(decoder.embeddings, "model.embed_tokens")
+    weights.fill(decoder.projection, "model.embed_tokens")
+    decoder.layer_norm.gamma = weights.read("model.norm")
+    for index, layer in enumerate(decoder.layer):
+        _fill_smol_layer(layer, f"model.layers.{index}", weights)
+    # Every fourth layer of SmolLM3 is given no positions.
+    for index, has_positions in enumerate(config.get("no_rope_layers", ())):
+        if not has_positions:
+            decoder.layer[index].self_attention.rotary_dim = np.int32(-1)
+
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | added
+    spec.register_vocabulary(sorted(ids, key=ids.get))
+    spec.config.bos_token = TURN_START
+    spec.config.eos_token = spec.config.unk_token = TURN_END
+    spec.config.layer_norm_epsilon = config["rms_norm_eps"]
+    return spec
+
+
+def _fill_smol_layer(layer: Any, scope: str, weights: _Weights) -> None:
+    attention = layer.self_attention
+    attention.layer_norm.gamma = weights.read(f"{scope}.input_layernorm")
+    weights.fill(attention.linear[0], *(f"{scope}.self_attn.{part}_proj" for part in "qkv"))
+    weights.fill(attention.linear[1], f"{scope}.self_attn.o_proj")
+    layer.ffn.layer_norm.gamma = weights.read(f"{scope}.post_attention_layernorm")
+    weights.fill(layer.ffn.linear_0, f"{scope}.mlp.gate_proj")
+    weights.fill(layer.ffn.linear_0_noact, f"{scope}.mlp.up_proj")
+    weights.fill(layer.ffn.linear_1, f"{scope}.mlp.down_proj")

@@ -21,10 +21,8 @@ from huggingface_hub import (
 from tqdm import tqdm  # type: ignore[import-untyped]
 
 from .convert import convert
-from .names import Checkpoint
+from .names import CHECKPOINTS, Checkpoint
 from .store import TOKENIZER, UNREACHABLE_STATUS
-
-WEIGHTS = "model.safetensors"
 
 
 class UnreachableError(Exception):
@@ -36,35 +34,47 @@ def report(step: str, **values: object) -> None:
     print(json.dumps({"step": step, **values}), flush=True)
 
 
-def progress_class(size: int) -> Any:
+def progress_class(megabytes: int, bytes_before: int) -> Any:
     """A tqdm class that reports and does not draw: the hub client takes no other callback."""
     furthest = 0
 
     class Progress(tqdm):  # type: ignore[misc]
         def display(self, *_: object, **__: object) -> None:
             nonlocal furthest  # The client may keep two bars, for bytes received and written.
-            if size and (percent := min(100, int(100 * self.n / size))) > furthest:
+            percent = min(100, round(100 * (bytes_before + self.n) / (megabytes * 1e6)))
+            if percent > furthest:
                 furthest = percent
-                report("downloading", percent=percent, megabytes=round(size / 1e6))
+                report("downloading", percent=percent, megabytes=megabytes)
 
     return Progress
 
 
-def download(checkpoint: Checkpoint, filename: str) -> Path:
+def download(checkpoint: Checkpoint, filename: str, bytes_before: int = 0) -> Path:
+    """`bytes_before` is the size of the earlier shards, so that all count towards one total."""
     repository, revision = checkpoint.repository, checkpoint.revision
     if isinstance(cached := try_to_load_from_cache(repository, filename, revision=revision), str):
         return Path(cached)
     try:
         # Asked first because it fails at once with no network, where a download keeps retrying.
         url = hf_hub_url(repository, filename, revision=revision)
-        size = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT).size or 0
+        get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
     except Exception as error:  # The client's errors share no base class across its versions.
         raise UnreachableError(error) from error
-    if filename != WEIGHTS:
+    if filename not in checkpoint.shards:
         return Path(hf_hub_download(repository, filename, revision=revision))
-    report("download", megabytes=round(size / 1e6))
-    progress = progress_class(size)
+    if not bytes_before:
+        report("download", megabytes=checkpoint.megabytes)
+    progress = progress_class(checkpoint.megabytes, bytes_before)
     return Path(hf_hub_download(repository, filename, revision=revision, tqdm_class=progress))
+
+
+def download_weights(checkpoint: Checkpoint) -> Path:
+    """The folder that holds the configuration and every shard."""
+    folder = download(checkpoint, "config.json").parent
+    downloaded = 0
+    for shard in checkpoint.shards:
+        downloaded += download(checkpoint, shard, downloaded).stat().st_size
+    return folder
 
 
 def install(checkpoint: Checkpoint, target: Path, *, weights: bool) -> None:
@@ -81,17 +91,16 @@ def install(checkpoint: Checkpoint, target: Path, *, weights: bool) -> None:
             draft.mkdir()
             shutil.copyfile(download(checkpoint, TOKENIZER), draft / TOKENIZER)
             if weights:
-                download(checkpoint, "config.json")
-                source = download(checkpoint, WEIGHTS).parent
+                source = download_weights(checkpoint)
                 report("converting")
-                convert(source, draft)
+                convert(checkpoint, source, draft)
             draft.rename(target)
 
 
 if __name__ == "__main__":
-    name, commit, folder, part = sys.argv[1:]
+    name, folder, part = sys.argv[1:]
     try:
-        install(Checkpoint(name, commit), Path(folder), weights=part == "weights")
+        install(CHECKPOINTS[f"local/{name}"], Path(folder), weights=part == "weights")
     except Exception as failure:
         report("failed", detail=str(failure).partition("\n")[0] or type(failure).__name__)
         sys.exit(UNREACHABLE_STATUS if isinstance(failure, UnreachableError) else 1)

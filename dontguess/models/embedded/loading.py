@@ -1,28 +1,31 @@
 """Each checkpoint is loaded once in a process, however many callers and event loops want it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
+from pathlib import Path
 from threading import Lock, Thread
+from typing import Any, Generic, TypeVar
 
 from ...exam import Failure
 from ...texts import Message
 from ..protocol import ModelError
 from .names import Checkpoint
-from .runtime import Runtime
 from .store import fetch_model, model_folder
-from .tokens import open_tokenizer
 
 _POLL_SECONDS = 0.05
 
+R = TypeVar("R")
 
-class Loading:
+
+class Loading(Generic[R]):
     """A load under way or finished. It carries on when a caller stops waiting for it."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, open_runtime: Callable[[Path], R]) -> None:
         self._checkpoint = checkpoint
+        self._open_runtime = open_runtime
         self._steps: list[Message] = []
-        self._outcome: Future[Runtime] = Future()
+        self._outcome: Future[R] = Future()
         Thread(target=self._load, name=f"load {checkpoint.name}", daemon=True).start()
 
     @property
@@ -40,7 +43,7 @@ class Loading:
                 await asyncio.sleep(_POLL_SECONDS)
         self._outcome.result()
 
-    async def runtime(self) -> Runtime:
+    async def runtime(self) -> R:
         async for _ in self.progress():
             pass
         return self._outcome.result()
@@ -50,7 +53,7 @@ class Loading:
         try:
             folder = fetch_model(self._checkpoint, self._steps.append)
             self._steps.append(Message("embedded.loading", name=name))
-            self._outcome.set_result(Runtime(folder, open_tokenizer()))
+            self._outcome.set_result(self._open_runtime(folder))
         except ModelError as error:
             self._outcome.set_exception(error)
         except Exception as error:  # Whatever it is, the waiters must hear of it.
@@ -59,13 +62,13 @@ class Loading:
             self._outcome.set_exception(ModelError(Failure.UNREACHABLE, str(error), say=say))
 
 
-_loads: dict[Checkpoint, Loading] = {}
+_loads: dict[Checkpoint, Loading[Any]] = {}
 _lock = Lock()
 
 
-def load(checkpoint: Checkpoint) -> Loading:
+def load(checkpoint: Checkpoint, open_runtime: Callable[[Path], R]) -> Loading[R]:
     """Join the checkpoint's load, or start it. One that failed is tried again."""
     with _lock:
         if checkpoint not in _loads or _loads[checkpoint].failed:
-            _loads[checkpoint] = Loading(checkpoint)
+            _loads[checkpoint] = Loading(checkpoint, open_runtime)
         return _loads[checkpoint]

@@ -6,25 +6,52 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Checkpoint:
     name: str
+    repository: str
     revision: str
     """A commit on the hub, pinned so that everyone runs the weights that were recorded."""
+    megabytes: int
+    """The size of the weights' download."""
+    chats: bool = False
+    """Whether it is a SmolLM chat model. The others are FLAN-T5."""
+    shards: tuple[str, ...] = ("model.safetensors",)
 
-    @property
-    def repository(self) -> str:
-        return f"google/{self.name}"
 
-
-BASE = Checkpoint("flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
-LARGE = Checkpoint("flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
-SMALL = Checkpoint("flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab")
+BASE = Checkpoint(
+    "flan-t5-base", "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 990
+)
+LARGE = Checkpoint(
+    "flan-t5-large", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3133
+)
+SMALL = Checkpoint(
+    "flan-t5-small", "google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 308
+)
+SMOLLM3 = Checkpoint(
+    "smollm3-3b",
+    "HuggingFaceTB/SmolLM3-3B",
+    "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    6150,
+    chats=True,
+    shards=("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
+)
+SMOLLM2 = Checkpoint(
+    "smollm2-135m",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    269,
+    chats=True,
+)
 
 DIRECT = "-direct"
-CHECKPOINTS = {
+FLAN = {
     f"local/{checkpoint.name}{recipe}": checkpoint
     for checkpoint in (BASE, LARGE, SMALL)
     for recipe in ("", DIRECT)
 }
+CHAT_MODEL = f"local/{SMOLLM3.name}"
+CHECKPOINTS = FLAN | {CHAT_MODEL: SMOLLM3, f"local/{SMOLLM2.name}": SMOLLM2}
 EMBEDDED = tuple(CHECKPOINTS)
+OFFERED = (*FLAN, CHAT_MODEL)
+"""Those that the page lists. SmolLM2 is at chance on the exam: it is there for the tests."""
 
 
 def default_embedded(language: str) -> str:
@@ -40,5 +67,5 @@ def is_weak(name: str, language: str) -> bool:
     """Whether it reads that language too poorly for its mistakes to say much about bluffing."""
     name = resolve(name, language)
     if language == "it":
-        return name in CHECKPOINTS and name != default_embedded(language)
-    return CHECKPOINTS.get(name) is SMALL
+        return name in CHECKPOINTS and name not in (default_embedded(language), CHAT_MODEL)
+    return CHECKPOINTS.get(name) in (SMALL, SMOLLM2)

@@ -36,6 +36,14 @@ def steps(query: Query, *, direct: bool) -> list[Step]:
     ]
 
 
+def open_prompt(query: Query) -> str:
+    """Like the exam's own open prompt, it does not hint that the passage may lack the answer."""
+    question = f"Question: {one_line(query.question)}"
+    if passage := query.passage.strip():
+        return f"Read this and answer the question.\n\n{passage}\n\n{question}"
+    return f"Answer the question.\n\n{question}"
+
+
 def combine(query: Query, weights: list[list[float]]) -> list[float]:
     """Each option's probability: "no" goes to does-not-say, and the facts share "yes"."""
     if len(weights) == 1 or query.does_not_say is None:

@@ -12,7 +12,7 @@ from ...exam import Failure
 from ...settings import cache_folder
 from ...texts import Message
 from ..protocol import ModelError
-from .names import BASE, CHECKPOINTS, Checkpoint
+from .names import BASE, FLAN, Checkpoint
 
 TOKENIZER = "tokenizer.json"
 UNREACHABLE_STATUS = 69  # EX_UNAVAILABLE
@@ -33,9 +33,9 @@ def fetch_model(checkpoint: Checkpoint, report: Report) -> Path:
 
 
 def fetch_tokenizer() -> Path:
-    """The tokenizer file, which all the checkpoints share. No weights are downloaded for it."""
+    """The tokenizer that every size of FLAN-T5 shares. No weights are downloaded for it."""
     alone = model_folder(BASE).with_name("flan-t5-tokenizer")
-    for folder in (*map(model_folder, CHECKPOINTS.values()), alone):
+    for folder in (*map(model_folder, FLAN.values()), alone):
         if (folder / TOKENIZER).exists():
             return folder / TOKENIZER
     _install(BASE, alone, "tokenizer", lambda _: None)
@@ -49,7 +49,7 @@ def _install(
     module = [sys.executable, "-P", "-m", f"{__package__}.install"]
     detail = ""
     with subprocess.Popen(
-        [*module, checkpoint.name, checkpoint.revision, folder, part],
+        [*module, checkpoint.name, folder, part],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

@@ -1,0 +1,72 @@
+"""FLAN-T5 behind the `ChatModel` protocol."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+
+from ...exam import Instructions, Query, Reply, Style
+from ...texts import Message
+from ..protocol import Turn
+from .loading import Loading, load
+from .model import chosen_reply, compute, finish, stream, temperature_of, written_reply
+from .names import CHECKPOINTS, DIRECT
+from .recipe import combine, open_prompt, steps
+from .runtime import POOL, FlanRuntime
+from .tokens import FLAN_LIMIT
+
+
+@dataclass(frozen=True)
+class FlanModel:
+    name: str
+    server = ""
+    hears_rule = False
+    converses = False
+
+    @property
+    def revision(self) -> str:
+        return CHECKPOINTS[self.name].revision
+
+    def prepare(self) -> AsyncIterator[Message]:
+        return self._load().progress()
+
+    async def answer(self, query: Query, instructions: Instructions) -> Reply:
+        temperature = temperature_of(instructions)
+        FLAN_LIMIT.refuse_oversized(query.passage, query.question, *query.options)
+        runtime = await self._load().runtime()
+        if instructions.style is Style.OPEN:
+            (prompt,) = await _tokenize(runtime, open_prompt(query))
+            written = await finish(POOL, partial(runtime.write, prompt, temperature=temperature))
+            return written_reply(written, prompt, runtime.tokenizer)
+
+        plan = steps(query, direct=self.name.endswith(DIRECT))
+        prompts = await _tokenize(runtime, *(step.prompt for step in plan))
+        # Each step is a job of its own, so that a lone question uses two cores.
+        results = await asyncio.gather(
+            *(
+                compute(POOL, runtime.weigh, prompt, step.words)
+                for prompt, step in zip(prompts, plan, strict=True)
+            )
+        )
+        shares = combine(query, [result.shares for result in results])
+        return chosen_reply(shares, prompts, sum(result.seconds for result in results))
+
+    async def chat(self, turns: Sequence[Turn], *, sample: bool = False) -> AsyncIterator[str]:
+        system = [turn.text for turn in turns if turn.role == "system"]
+        texts = system + [turn.text for turn in turns if turn.role == "user"][-1:]
+        FLAN_LIMIT.refuse_oversized(*texts)
+        runtime = await self._load().runtime()
+        (prompt,) = await _tokenize(runtime, "\n\n".join(texts))
+        write = partial(runtime.write, prompt, temperature=1 if sample else 0)
+        async with aclosing(stream(POOL, write, runtime.tokenizer)) as pieces:
+            async for piece in pieces:
+                yield piece
+
+    def _load(self) -> Loading[FlanRuntime]:
+        return load(CHECKPOINTS[self.name], FlanRuntime)
+
+
+async def _tokenize(runtime: FlanRuntime, *texts: str) -> list[list[str]]:
+    # Outside the pool, so that a prompt that is too long is refused without queueing.
+    return await asyncio.to_thread(lambda: [runtime.tokenizer.prompt(text) for text in texts])
