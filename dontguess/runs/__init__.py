@@ -2,7 +2,7 @@
 
 from .asking import RunJob, ask_one
 from .files import read_run, run_text
-from .recordings import recordings
+from .recordings import all_recordings, recordings
 from .run import Header, Record, Run, Verdict
 from .store import RunStore
 from .summary import Summary, result_rows

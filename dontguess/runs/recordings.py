@@ -4,34 +4,49 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..exam import Item
+from ..exam import Item, Prompt, Style
 from ..packs import BUNDLED, Pack
 from ..texts import DATA, UserError
 from .files import read_run
-from .run import Record, Run
+from .run import Header, Record, Run
 
 RECORDINGS = DATA / "runs"
 
 
-def recording_path(model_name: str, pack_name: str) -> Path:
-    return RECORDINGS / f"{pack_name}.{model_name.removeprefix('local/')}.jsonl"
+def recording_path(header: Header) -> Path:
+    """Such as core.smollm3-3b.open-told.jsonl. A plain run among options has no third part."""
+    parts = [header.pack, header.model.removeprefix("local/")]
+    if (header.style, header.prompt) != (Style.CHOICE, Prompt.PLAIN):
+        parts.append(f"{header.style}-{header.prompt}")
+    return RECORDINGS / f"{'.'.join(parts)}.jsonl"
 
 
-def recordings(pack: Pack) -> dict[str, Run]:
-    """The recordings of exactly this pack, by model name. Visitors share them: change none."""
-    return _recordings(pack) if pack.name in BUNDLED else {}
+def all_recordings(pack: Pack) -> tuple[Run, ...]:
+    """Every recording of exactly this pack. Visitors share them: change none."""
+    return _recordings(pack) if pack.name in BUNDLED else ()
+
+
+def recordings(
+    pack: Pack, style: Style = Style.CHOICE, prompt: Prompt = Prompt.PLAIN
+) -> dict[str, Run]:
+    """The pack's recordings that were asked in that way, by model name."""
+    return {
+        run.header.model: run
+        for run in all_recordings(pack)
+        if (run.header.style, run.header.prompt) == (style, prompt)
+    }
 
 
 @lru_cache(maxsize=len(BUNDLED))
-def _recordings(pack: Pack) -> dict[str, Run]:
-    found = {}
+def _recordings(pack: Pack) -> tuple[Run, ...]:
+    found = []
     for path in sorted(RECORDINGS.glob(f"{pack.name}.*.jsonl")):
         run = read_run(path)
         if run.header.pack_fingerprint == pack.fingerprint:
             # A recording holds no text of its pack, which may not be ours to ship.
             calls = with_items(run, pack, path.name)
-            found[run.header.model] = Run(run.header, calls, recorded=True)
-    return found
+            found.append(Run(run.header, calls, recorded=True))
+    return tuple(found)
 
 
 def with_items(run: Run, pack: Pack, file: str) -> list[Record]:

@@ -1,0 +1,25 @@
+"""What a model is shown when it is asked about its own answers: live, and for a recording."""
+
+from collections.abc import Sequence
+
+from ..exam import Item, fenced, one_line
+from ..models import Turn
+from ..texts import Words
+
+
+def reminder(answered: Sequence[tuple[Item, str]]) -> Turn:
+    """The passage, and what the model said to each item, if anything. It holds no key."""
+    row = answered[0][0].row
+    words = Words(row.language)
+    answers = (
+        words("follow_up.answered", question=one_line(item.row.question), answer=one_line(said))
+        for item, said in answered
+        if said
+    )
+    passage = words("follow_up.passage", passage=fenced(row.passage))
+    return Turn("system", "\n\n".join([passage, *answers]))
+
+
+def quote_turns(item: Item, said: str) -> list[Turn]:
+    """The request for the sentence that supports an answer, in the item's language."""
+    return [reminder([(item, said)]), Turn("user", Words(item.row.language)("walk.quote_request"))]
