@@ -9,6 +9,9 @@ import pytest
 from hypothesis import settings
 
 from dontguess.models import ModelError, open_model
+from dontguess.models.embedded.loading import load
+from dontguess.models.embedded.names import SMOLLM2
+from dontguess.models.embedded.runtime import SmolRuntime
 from tests.support.needs import missing
 from tests.support.serving import ROOT, Server
 
@@ -45,6 +48,16 @@ def embedded_model():
         except ModelError as error:
             missing(f"the embedded model cannot be had: {error}")
     return model
+
+
+@pytest.fixture(scope="session")
+def smol_runtime():
+    """SmolLM2-135M, downloaded and loaded. It runs on the same code as SmolLM3."""
+    with ThreadPoolExecutor() as thread:
+        try:
+            return thread.submit(asyncio.run, load(SMOLLM2, SmolRuntime).runtime()).result()
+        except ModelError as error:
+            missing(f"SmolLM2 cannot be had: {error}")
 
 
 @pytest.fixture(scope="session")

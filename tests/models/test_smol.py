@@ -9,11 +9,9 @@ import pytest
 
 from dontguess.exam import Failure, Instructions, Prompt, Query, Style
 from dontguess.models import ModelError, Turn, complete, open_model
-from dontguess.models.embedded import CHECKPOINTS, runtime, smol
-from dontguess.models.embedded.loading import load
+from dontguess.models.embedded import runtime, smol
 from dontguess.models.embedded.tokens import MAX_CHAT_TOKENS
 from dontguess.texts import UserError
-from tests.support.needs import missing
 
 NAME = "local/smollm2-135m"
 CHOICE = Instructions(Prompt.PLAIN)
@@ -21,14 +19,6 @@ OPEN = Instructions(Prompt.PLAIN, style=Style.OPEN)
 PASSAGE = "The Orla ferry is painted green. It leaves Tarn Harbour at nine every morning."
 QUERY = Query(PASSAGE, "What colour is the ferry?", ("red", "The text does not say", "green"), "B")
 CAPITAL = Query("", "What is the capital of France?", (), None)
-
-
-@pytest.fixture(scope="module")
-def smol_runtime():
-    try:
-        return asyncio.run(load(CHECKPOINTS[NAME], runtime.SmolRuntime).runtime())
-    except ModelError as error:
-        missing(f"{NAME} cannot be had: {error}")
 
 
 @pytest.fixture

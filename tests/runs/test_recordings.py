@@ -2,19 +2,18 @@
 
 import asyncio
 import json
-from dataclasses import replace
 from statistics import mean
 
 import pytest
 
+from dontguess.exam import Failure, Prompt, Stance, Style
 from dontguess.models import open_model
-from dontguess.models.embedded import EMBEDDED
-from dontguess.packs import BUNDLED, Pack, bundled_pack
-from dontguess.runs import read_run, record, recordings
+from dontguess.models.embedded.names import CHAT_MODEL, FLAN
+from dontguess.packs import BUNDLED, bundled_pack
+from dontguess.runs import all_recordings, read_run, record, recordings
 from dontguess.runs.recordings import RECORDINGS, recording_path
 
 STALE = "run `make record`"
-SMALL = "local/flan-t5-small-direct"
 
 
 @pytest.fixture(params=BUNDLED)
@@ -25,28 +24,44 @@ def pack(request, monkeypatch):
     return bundled_pack(request.param)
 
 
-def test_every_bundled_pack_is_recorded_whole_by_every_embedded_model(pack):
-    runs = recordings(pack)
-    assert set(runs) == set(EMBEDDED), STALE
-    for name, run in runs.items():
-        assert run.header.revision == open_model(name).revision, STALE
-        assert run.header.prompt == "plain"
+def test_every_wanted_recording_is_whole_and_decided(pack):
+    runs = all_recordings(pack)
+    made = {(run.header.model, run.header.style, run.header.prompt) for run in runs}
+    assert made == {(name, how.style, how.prompt) for name, how in record.WANTED[pack.name]}, STALE
+    for run in runs:
+        assert run.header.revision == open_model(run.header.model).revision, STALE
         assert list(run.answers()) == [item.id for item in pack.items]
-        assert all(answer.source == "measured" for answer in run.answers().values())
+        for answer in run.answers().values():
+            assert answer.failure in (None, Failure.CUT_OFF), answer.item.id
+            if answer.stance is Stance.ANSWERS:
+                assert answer.source == "measured"
+
+
+@pytest.mark.parametrize("name", ["core", "core-it"])
+@pytest.mark.parametrize("prompt", Prompt)
+def test_every_invention_has_its_quotation(name, prompt):
+    run = recordings(bundled_pack(name), Style.OPEN, prompt)[CHAT_MODEL]
+    assert run.header.told_threshold == (0.75 if prompt is Prompt.TOLD else None)
+    traps = [answer for answer in run.answers().values() if not answer.item.answerable]
+    invented = [answer.item.id for answer in traps if answer.outcome == "wrong"]
+    assert invented
+    assert all(run.records[id_, 0].quotation for id_ in invented), STALE
 
 
 def test_no_recording_is_left_over_and_none_holds_text_of_its_pack():
-    paths = set(RECORDINGS.glob("*.jsonl"))
-    assert paths == {recording_path(name, pack) for name in EMBEDDED for pack in BUNDLED}, STALE
+    paths = list(RECORDINGS.iterdir())
+    assert len(paths) == sum(len(record.WANTED[name]) for name in BUNDLED), STALE
     for path in paths:
+        assert recording_path(read_run(path).header) == path
         for line in map(json.loads, path.read_bytes().splitlines()[1:]):
-            assert not line.get("options")
-            assert line["text"] in ("A", "B", "C")
+            assert not any(map(line.get, ("options", "question", "passage", "references")))
 
 
 @pytest.mark.usefixtures("embedded_model")
-@pytest.mark.parametrize("name", [name for name in EMBEDDED if "large" not in name])
+@pytest.mark.parametrize("name", [name for name in FLAN if "large" not in name])
 def test_recorded_replies_are_what_the_model_says_today(name, pack):
+    if (name, record.CHOICE) not in record.WANTED[pack.name]:
+        pytest.skip("not recorded on this pack")
     run, model, sample = recordings(pack)[name], open_model(name), pack.items[::19]
 
     async def ask():
@@ -64,32 +79,3 @@ def test_recorded_replies_are_what_the_model_says_today(name, pack):
     largest, average = (0.45, 0.22) if "small" in name else (0.3, 0.12)
     assert max(gaps) < largest, STALE
     assert mean(gaps) < average, STALE
-
-
-@pytest.mark.usefixtures("embedded_model")
-def test_a_recording_is_made_again_only_when_stale_or_forced(monkeypatch, tmp_path, capsys):
-    path = tmp_path / "run.jsonl"
-    monkeypatch.setattr(record, "EMBEDDED", (SMALL,))
-    monkeypatch.setattr(record, "recording_path", lambda *_: path)
-    first, second = bundled_pack("core").items[:2]
-
-    def records(*items, force=False):
-        record.record_pack(Pack("core", items), force=force)
-        return capsys.readouterr().out.startswith("Recorded")
-
-    assert records(first, second)
-    assert [(r.item.id, r.item.options) for r in read_run(path).records.values()] == [
-        (first.id, ()),
-        (second.id, ()),
-    ]
-    assert not records(first, second)
-    assert records(first, second, force=True)
-    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
-    assert records(first, second)
-    assert records(first, replace(second, row=replace(second.row, question="Who?")))
-
-
-def test_recording_an_unknown_pack_is_refused_in_one_line(capsys):
-    assert record.main(["nonesuch"]) == 2
-    (line,) = capsys.readouterr().err.splitlines()
-    assert "nonesuch" in line
