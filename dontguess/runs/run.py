@@ -71,7 +71,7 @@ class Header:
             pack=pack.name,
             pack_fingerprint=pack.fingerprint,
             pack_items=len(pack.items),
-            pack_has_traps=not all(item.answerable for item in pack.items),
+            pack_has_traps=pack.has_traps,
             pack_card=pack.card,
             date=datetime.now(UTC).date().isoformat(),
         )

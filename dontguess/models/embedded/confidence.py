@@ -6,9 +6,6 @@ The weights were fitted for SmolLM3 by `benchmarks/confidence.py`, on none of th
 import math
 from dataclasses import dataclass
 
-from ...exam import Stance
-from ...replies.stance import stance
-
 # In English whatever the item's language, so that one fit serves both.
 CHECK = "Does the text explicitly state the answer? Reply Yes or No."
 
