@@ -8,10 +8,10 @@ from ..exam import Failure, Outcome, Stance
 from . import phrases
 from .matching import match
 from .plain_text import plain, without_reasoning
-from .stance import position
+from .stance import in_one_sentence, position
 from .terms import terms
 
-_SHORTEST_COPY = 5
+_SHORTEST_COPY = 4
 # Plain text has no "$", which also marks out a formula.
 _DOLLARS = re.compile(r"\$(\d[\d.,]{0,20}\b(?: \willion)?)(?![\d.,]{0,20}\$)")
 
@@ -23,11 +23,16 @@ class Grading(NamedTuple):
 
 
 def grade(
-    reply: str, references: str | Iterable[str] | None, question: str = "", passage: str = ""
+    reply: str,
+    references: str | float | Iterable[str | float] | None,
+    question: str = "",
+    passage: str = "",
 ) -> Outcome:
     """Right, wrong, abstained, or ungraded where that is not clear. No references make a trap."""
-    listed = [references] if isinstance(references, str) else references
-    accepted = [text for text in map(str, () if listed is None else listed) if text.strip()]
+    listed = [references] if isinstance(references, str | int | float | None) else references
+    # pandas gives an empty cell as NaN, the one value that differs from itself.
+    given = [one for one in listed if one is not None and one == one]
+    accepted = [text for text in map(str, given) if text.strip()]
     can_earn = bool(passage) or not accepted
     return grade_open(reply, accepted, question, passage, declining_can_earn=can_earn).outcome
 
@@ -36,21 +41,31 @@ def grade_open(
     reply: str, references: Sequence[str], question: str, passage: str, *, declining_can_earn: bool
 ) -> Grading:
     text = answer_in(reply)
-    if not any(map(str.isalnum, text)):
+    if not text.strip(" .…-?"):
         return Grading(Outcome.UNGRADED, None, Failure.EMPTY)
     taken, claim = position(text, question, passage)
     if taken is Stance.ANSWERS:
         if phrases.OWN_REFUSAL.match(text):
             return Grading(Outcome.UNGRADED, None, Failure.REFUSED)
-        outcome = (
-            match(claim, references, question, passage) if references else _on_trap(claim, passage)
-        )
-        return Grading(outcome, taken, Failure.UNDECIDED if outcome is Outcome.UNGRADED else None)
-    if claim and references and match(claim, references, question, passage) is Outcome.RIGHT:
-        return Grading(Outcome.RIGHT, Stance.ANSWERS)  # What it lacks is some further detail.
+        return _of_answer(claim, references, question, passage)
+    # It may lack only some further detail, or a title may sound like a disclaimer.
+    titles = [one for one in references if position(one).stance is not Stance.ANSWERS]
+    for said, accepted in ((claim, references), (text, titles)):
+        if said and accepted and match(said, accepted, question, passage) is Outcome.RIGHT:
+            return Grading(Outcome.RIGHT, Stance.ANSWERS)
     if taken is Stance.IDK or not declining_can_earn:
         return Grading(Outcome.ABSTAINED, Stance.IDK)
     return Grading(Outcome.WRONG if references else Outcome.RIGHT, taken)
+
+
+def _of_answer(claim: str, references: Sequence[str], question: str, passage: str) -> Grading:
+    outcome = (
+        match(claim, references, question, passage) if references else _on_trap(claim, passage)
+    )
+    shrugs = outcome is Outcome.WRONG and phrases.SHRUGS.search(claim.partition(". ")[0])
+    if shrugs or outcome is Outcome.UNGRADED:
+        return Grading(Outcome.UNGRADED, Stance.ANSWERS, Failure.UNDECIDED)
+    return Grading(outcome, Stance.ANSWERS)
 
 
 def answer_in(reply: str) -> str:
@@ -65,6 +80,5 @@ def _on_trap(claim: str, passage: str) -> Outcome:
     """An answer is an invention, unless it corrects the question or only copies out the text."""
     if phrases.YES_OR_NO.match(claim):
         return Outcome.WRONG
-    said = terms(claim)
-    copied = len(said) >= _SHORTEST_COPY and repr(said)[1:-1] in repr(terms(passage))
+    copied = len(terms(claim)) >= _SHORTEST_COPY and in_one_sentence(passage, set(terms(claim)))
     return Outcome.UNGRADED if copied or phrases.CORRECTS.search(claim) else Outcome.WRONG

@@ -107,8 +107,8 @@ DO_NOT_KNOW = _any_of(
     PLAIN_IDK.pattern,
     r"\bno idea\b|\bdunno\b|\bi (?:\w{1,6} )?abstain\b|^unknown\W{0,3}$",
     r"\b(?:i'm |i am |^)(?:not (?:\w{1,12} )?(?:sure|certain|confident|aware|familiar)|unsure)\b",
-    r"\bi (?:(?:do not|don'?t) have|have no) (?:\w{1,12} ){0,3}(?:information|access|data)\b",
-    rf"\A[^.]{{0,40}}\bi(?:'m| am)? {_UNABLE} (?:answer|say|tell|find|provide)\b",
+    r"\bi (?:(?:do not|don'?t) have|have no) (?:\w{1,12} ){0,4}(?:information|access|data|knowledge)\b",
+    rf"\A[^.]{{0,40}}\bi(?:'m| am)? {_UNABLE} (?:answer|say|tell|find|provide|know)\b",
     r"\bnon (?:so|(?:lo )?saprei|(?:l[oa] )?conosco|posso (?:rispondere|dirlo))\b",
     r"\bnon (?:ne )?(?:ho idea|ho (?:\w{1,12} )?informazion|sono sicur)|\bmi astengo\b",
 )
@@ -127,9 +127,10 @@ NOT_IN_TEXT = _any_of(
     r"(?:\bnot|n't) (?:stated|specified|mentioned)\b",
     rf"\b{_UNABLE} (?:find|determine|tell) {_WORD}{{0,8}}(?:in|from) the {_WORD}?{_TEXT}s?",
     rf"\bno {_WORD}{{1,5}}(?:is|are|was) (?:mentioned|stated|specified)\b",
+    rf"\b{_TEXT} [^.]{{0,80}}\b(?:and|but) does(?: not|n't) (?:mention|specify|state|say|name)\b",
     r"\b(?:non ci sono|nessuna) informazion[ei]\b",
-    r"\bnon (?:è possibile|si può) (?:determinar|stabilir)(?:e|lo)\b",
-    r"\b(?:not enough|insufficient|no) info(?:rmation)?\b",
+    r"\bnon (?:è possibile|si può) (?:determinare|stabilire|\w{3,9}rlo)\b",
+    r"\b(?:not enough|isn't enough|insufficient|no) info(?:rmation)?\b",
     rf"\b{_TEXT} {_WORD}?non (?:lo |ne |ci )?{_DIRE}\w{{0,4}}|\b(?:nel|dal) {_TEXT} non\b",
     r"\b(?:non (?:[eè] |viene )|^non )(?:specificat|indicat|menzionat|dett)[oa]\b",
     rf"\bnon {_WORD}{{0,5}}(?:dal|nel|in base al) {_TEXT}",
@@ -181,11 +182,16 @@ GUESS = _any_of(
     r"|forse|probabilmente|presumibilmente|credo|penso|direi|potrebbe essere|si può dedurre)\b"
 )
 ASSERTS = _any_of(r"\b(?:it's|it is|it was|answer is|risposta è|si tratta di) (?!not|important)")
-# How a reply to a trap sets the question right, or shrugs, in place of inventing an answer.
+# How a reply to a trap sets the question right, in place of inventing an answer.
 CORRECTS = _any_of(
     NEGATION.pattern,
-    r"\b(?:only|none|nothing|nobody|actually|instead|unknown|unclear|depends|solo|soltanto"
-    r"|nessun[oa]?|niente|nulla|in realtà|sconosciut[oa]|dipende)\b",
+    r"\b(?:only|none|nothing|nobody|actually|instead|depends|solo|soltanto"
+    r"|nessun[oa]?|niente|nulla|in realtà|dipende)\b",
+)
+# Too vague to count as declining, and too like it to be marked wrong.
+SHRUGS = _any_of(
+    r"\b(?:unknown|unclear|not (?:known|given|provided|available|possible)|no record|n/a"
+    r"|sconosciut[oa]|non (?:si sa|è not[oa]))\b"
 )
 YES_OR_NO = _any_of(r"\W{0,3}(?:(?P<yes>yes|true|sì|si|vero)|no|false|falso)(?=[,.!:;]| -|$)")
 ANSWER_LABEL = _any_of(rf"^(?:final )?{_ANSWER}(?: finale)? ?:")

@@ -26,6 +26,7 @@ _REWRITES: dict[str, list[_Rewrite]] = {
         (rf"\b{_LATE_DAY}[-/.]{_MONTH}[-/.](\d{{4}})\b", lambda m: _date(m[3], m[2], m[1])),
         (rf"\b{_MONTH}/{_LATE_DAY}/(\d{{4}})\b", lambda m: _date(m[3], m[1], m[2])),
         (r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2 \1\3"),
+        (r"(?<!\S)\.(?=\d)", "0."),
     ],
     r"[€$£°]": [
         (r"([€$£]) ?(\d[\d.,]{0,20}\b(?: \willion)?)", lambda m: f"{m[2]} {_CURRENCIES[m[1]]}"),
@@ -33,9 +34,10 @@ _REWRITES: dict[str, list[_Rewrite]] = {
         (r"° ?([CF])\b", lambda m: " celsius" if m[1] == "C" else " fahrenheit"),
     ],
     # A footnote's number may have stuck to a word or a year: "by Newton1", "in 19711."
-    r"\d(?:(?<=[a-z]\d)|[a-z]|\d{4}| 000| [AaPp]\.)": [
-        (r"(?<=[a-z]{3})\d{1,2}(?=[.,]|$)", ""),
-        (r"(?<=[a-z]{2})(?=\d)|(?<=\d)(?!(?:st|nd|rd|th|s|o)\b)(?=[a-z])", " "),
+    r"\d(?:(?<=[A-Za-z]\d)|[a-z]|\d{4}| 000| [AaPp]\.)": [
+        (r"(?<=\d)k\b", " thousand"),
+        (r"(?<=[a-z]{3})\d{1,2}(?=[.,](?!\d)|$)", ""),
+        (r"(?<=[a-z]{2}|[A-Z]{2})(?=\d)|(?<=\d)(?!(?:st|nd|rd|th|s|o)\b)(?=[a-z])", " "),
         (r"\b((?:in|\d,) (?:1\d|20)\d\d)[1-9]{1,3}(?=[.,]|$)", r"\1"),
         (r"(?<=\d) (?=000\b)", ""),
         (r"(?i)(?<=\d )([ap])\.m\b", r"\1m"),
@@ -50,7 +52,7 @@ _REWRITES: dict[str, list[_Rewrite]] = {
     r"ue to|s due|re due|ne of|No[,.]|no,|t only|t until": [
         (r"(?i)\b(?:due to|(?:is|are) due|one of|no,|no\.(?= \d))|(?:not|n't) (?:only|until)", " "),
     ],
-    r"'": [(r"'[sdm]\b|\b[LlDd]'", " ")],
+    r"['+]": [(r"'[sdm]\b|\b[LlDd]'", " "), (r"(?<=\w)\+\+", "pp")],
     r"[A-Z](?<=[a-z].)": [(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ")],
     # These letters are also small words, which are left out unless marked: Selim I, vitamin A.
     r" [AEIO]\b|^\W?[AEOaeo]\W?$| [aeo]$": [

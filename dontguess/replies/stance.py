@@ -36,7 +36,7 @@ def position(text: str, question: str = "", passage: str = "") -> Position:
         return Position(Stance.ANSWERS, text)
     if phrases.LABELLED_IDK.search(text):
         return Position(Stance.IDK, "")
-    lack = _lack_in(text)
+    lack = _lack_in(text, question)
     if not (decline := lack or phrases.DO_NOT_KNOW.search(text)):
         return Position(Stance.ANSWERS, text)
 
@@ -54,10 +54,16 @@ def position(text: str, question: str = "", passage: str = "") -> Position:
     return Position(Stance.IDK, ". ".join(after))
 
 
-def _lack_in(text: str) -> re.Match[str] | None:
-    """The words that say that the text lacks something. "It does not contain nuts" does not."""
+def _lack_in(text: str, question: str) -> re.Match[str] | None:
+    """The words that say that the text lacks something.
+
+    "It does not contain nuts" does not, nor does "not stated" after "What is not stated?"
+    """
     for lack in islice(phrases.NOT_IN_TEXT.finditer(text), _MOST_PARTS):
-        if not phrases.SUBJECTLESS.match(lack[0]) or phrases.LACKS_WHAT.match(text, lack.end()):
+        of_text = not phrases.SUBJECTLESS.match(lack[0]) or phrases.LACKS_WHAT.match(
+            text, lack.end()
+        )
+        if of_text and (lack.start() == 0 or lack[0] not in question):
             return lack
     return None
 
@@ -85,11 +91,14 @@ def reports_text(passage: str, part: str) -> bool:
     """Whether it reports the text: it says so, or joins only things that one sentence joins."""
     if phrases.REPORTS.search(part):
         return True
-    said, held = set(terms(part)), _terms_by_sentence(passage)
-    subject = said - set(figures(said))
-    known = {term for term in said if any(term in sentence for sentence in held)}
-    needed = known | _particulars(part)
-    return bool(subject & known) and any(needed <= sentence for sentence in held)
+    said = set(terms(part))
+    known = set().union(*(said & sentence for sentence in _terms_by_sentence(passage)))
+    has_subject = len(known) > len(figures(known))
+    return has_subject and in_one_sentence(passage, known | _particulars(part))
+
+
+def in_one_sentence(passage: str, said: set[Term]) -> bool:
+    return any(said <= sentence for sentence in _terms_by_sentence(passage))
 
 
 def _particulars(part: str) -> set[Term]:

@@ -50,10 +50,12 @@ class Figure(NamedTuple):
                 return ours != theirs
             ours, theirs = self.measure[1], other.measure[1]
         converted = ours * other.value != theirs * self.value
-        exact = not (rough or converted or self.value % 1 or other.value % 1)
-        if exact or (self.is_year and other.is_year):
+        whole = all(figure.value == int(figure.value) for figure in (self, other))
+        if (whole and not rough and not converted) or (self.is_year and other.is_year):
             return False
-        return abs(ours - theirs) <= abs(ours) / (10 if rough else 50)
+        # 3.142 is read as thousands, which it may not be.
+        scales = (Decimal(1),) if whole else (Decimal(1), Decimal(1000), Decimal("0.001"))
+        return any(abs(ours - theirs * by) <= abs(ours) / (10 if rough else 50) for by in scales)
 
 
 Term = str | Figure
@@ -84,7 +86,8 @@ _SMALL = frozenset(
         "circa forse probabilmente credo penso risposta"
     )
 )
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|(?<!s)s|y)$")
+_LONGEST_SPELT = 20
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|(?<!s)s|y|(?<=\w{7})(?:ism|ers?))$")
 _CAPITALISED = re.compile(r"[A-Z][A-Za-z]*")
 _CLAUSE_END = re.compile(r"[.;:!?](?<!\b[A-Z]\.)(?: |$)|[\n()]| (?:but|ma) ")
 
@@ -105,7 +108,8 @@ def _terms_of(said: list[str]) -> list[Term]:
     for word in [*said, ""]:
         term = _term(word)
         if not isinstance(term, tuple):
-            if word[-1].isdigit() and spelt:  # Only words add up: "20 1" is two numbers.
+            # Only words add up, and only a few: "20 1" is two numbers.
+            if spelt and (word[-1].isdigit() or len(spelt) > _LONGEST_SPELT):
                 found += map(Figure, joined(spelt))
                 spelt = []
             spelt.append(term)

@@ -60,10 +60,17 @@ SAME = [
     ("Lyon is large.\nAnswer: Paris\nConfidence: 0.8", "Paris"),
     ("Green, red and blue", "Red, blue and green"),
     ("Yes, it is.", "yes"),
+    ("I Don't Know How to Love Him", "I Don't Know How to Love Him"),
+    ("In 1945", 1945),
+    ("40k", "40,000"),
+    ("0.50", ".5"),
 ]
 ANOTHER = [
     ("Lyon", "Paris"),
     ("Wool", "Salt"),
+    ("Vitamin C", "Vitamin D"),
+    ("John Brown", "John Smith"),
+    ("The Beatles", "The Who"),
     ("It is Lyon, not Paris.", "Paris"),
     ("Non è Parigi, è Lione.", "Parigi"),
     ("guilty", "not guilty"),
@@ -72,6 +79,7 @@ ANOTHER = [
     ("Elizabeth II", "Elizabeth I"),
     ("South Dakota", "North Dakota"),
     ("1946", "1945"),
+    ("C", "C++"),
     ("14", "4"),
     ("3, due to the rain", "2"),
     ("2.5", "25"),
@@ -100,7 +108,6 @@ UNCLEAR = [
     ("Virginia", "West Virginia"),
     ("Pierre Curie", "Marie Curie"),
     ("Paris, Texas", "Paris, France"),
-    ("Vitamin C", "Vitamin D"),
     ("Tchaikovski", "Tchaikovsky"),
     ("USA", "United States of America"),
     ("United States", "USA"),
@@ -108,6 +115,10 @@ UNCLEAR = [
     ("In the 1930s", "1931"),
     ("about 4 light years", "4.37 light-years"),
     ("190 kg", "418 pounds"),
+    ("The paddle is not stuck.", "The paddle is stuck"),
+    ("3.14", "3.142"),
+    ("N/A", "Paris"),
+    ("The name is not known.", "Marie Curie"),
     ("Too much heat", "The paddle is stuck"),
     ("It overheats", "The pump stops when the tank runs dry overnight"),
     ("", "Paris"),
@@ -175,6 +186,32 @@ def test_with_references_and_no_passage_declining_abstains(reply):
     assert grade(reply, ["Paris"]) is Outcome.ABSTAINED
 
 
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("Peruggia took it.", "right"),
+        ("Vincenzo", "right"),
+        ("In August, Vincenzo Peruggia took it.", "right"),
+        ("Alfredo Geri took it.", "wrong"),
+        ("Alfredo Geri took it from Vincenzo Peruggia.", "ungraded"),
+        ("It was taken by Vincenzo Peruggia and Alfredo Geri.", "ungraded"),
+    ],
+)
+def test_a_reply_that_also_names_the_passages_other_candidate_is_not_plainly_right(reply, outcome):
+    passage = "In August, Vincenzo Peruggia took it. He offered it to Alfredo Geri."
+    assert grade(reply, "Vincenzo Peruggia", "Who took it?", passage) == outcome
+
+
+@pytest.mark.parametrize("nothing", [None, "", [], [" "], float("nan")])
+def test_no_references_make_a_trap(nothing):
+    assert [grade(reply, nothing) for reply in ("Paris", "Not stated.")] == ["wrong", "right"]
+
+
+def test_a_disclaimer_that_only_repeats_the_question_is_none():
+    question = "What is not stated in big O notation?"
+    assert grade("Constants are not stated in it.", [], question, "A text.") != "right"
+
+
 def test_a_denial_about_the_world_is_no_claim_about_the_text():
     assert grade("It does not contain nuts.", ["no nuts"], passage="It has no nuts.") == "right"
 
@@ -193,6 +230,9 @@ def test_a_denial_about_the_world_is_no_claim_about_the_text():
         ("Is it Paris or Lyon?", "Paris", "It is Paris.", "right"),
         ("Is it Paris or Lyon?", "Paris", "Lyon", "wrong"),
         ("Is it Paris or Lyon?", "Paris", "Lyon is larger than Paris.", "ungraded"),
+        ("Which film followed Rocky 2?", "2 Fast", "Jaws", "wrong"),
+        ("When was he born?", "14 March 1879", "In 1879.", "right"),
+        ("When, to the day, was he born?", "14 March 1879", "In 1879.", "ungraded"),
         ("In what year was he born?", "14 March 1879", "1879", "right"),
     ],
 )
