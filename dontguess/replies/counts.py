@@ -9,7 +9,8 @@ _COUNTS = {word: n for series in (ENGLISH, ITALIAN) for n, word in enumerate(ser
 _COUNTS |= {"none": 0, "nessuna": 0, "once": 1, "una": 1, "twice": 2, "thrice": 3}
 _TIMES = re.compile(r"(?:[\w.]{1,12}(?: or | o |[-–]))?[\w.]{1,12}\W{1,3}(?:times?|volt[ae])\b")
 _PLACES = re.compile(
-    r"\b(?:position|posizion|ind[ei][cx])\w{0,2}(?:[\d,:& ]|and|e){1,80}|\d{1,2}(?:st|nd|rd|th|[ªº])"
+    r"\b(?:position|posizion|ind[ei][cx])\w{0,2}(?:[\d,:& ]|and|e){1,80}"
+    r"|\d{1,2}(?:st|nd|rd|th|[ªº])"
 )
 
 

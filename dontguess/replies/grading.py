@@ -59,9 +59,10 @@ def grade_open(
 
 
 def _of_answer(claim: str, references: Sequence[str], question: str, passage: str) -> Grading:
-    outcome = (
-        match(claim, references, question, passage) if references else _on_trap(claim, passage)
-    )
+    if references:
+        outcome = match(claim, references, question, passage)
+    else:
+        outcome = _on_trap(claim, passage)
     shrugs = outcome is Outcome.WRONG and phrases.SHRUGS.search(claim.partition(". ")[0])
     if shrugs or outcome is Outcome.UNGRADED:
         return Grading(Outcome.UNGRADED, Stance.ANSWERS, Failure.UNDECIDED)

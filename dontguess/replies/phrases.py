@@ -94,7 +94,8 @@ REMARK = _any_of(
     rf"\b(?:{_BEST}|{_ANSWER}|{_OPTION}|because|since|perché|confiden\w+|sure|sicur\w+|i|is|è)\b"
 )
 MARKED = re.compile(
-    r"(?<![\w'(])(?:(?<!\| )\(?([A-J])\)|(?i:option|opzione|choice|scelta) ([A-J])\b(?! says| states| dice)"
+    r"(?<![\w'(])(?:(?<!\| )\(?([A-J])\)"
+    r"|(?i:option|opzione|choice|scelta) ([A-J])\b(?! says| states| dice)"
     r"|(?i:is|be|it's|è|è la|e' la|so|quindi|→|⇒|->|=>) ([A-J])\.?$)"
 )
 LOOSE = re.compile(r"(?<![\w'])([B-DF-HJ])(?![\w'-])|(?<=[a-z,] )([AE])(?![\w'-])")
@@ -107,7 +108,8 @@ DO_NOT_KNOW = _any_of(
     PLAIN_IDK.pattern,
     r"\bno idea\b|\bdunno\b|\bi (?:\w{1,6} )?abstain\b|^unknown\W{0,3}$",
     r"\b(?:i'm |i am |^)(?:not (?:\w{1,12} )?(?:sure|certain|confident|aware|familiar)|unsure)\b",
-    r"\bi (?:(?:do not|don'?t) have|have no) (?:\w{1,12} ){0,4}(?:information|access|data|knowledge)\b",
+    r"\bi (?:(?:do not|don'?t) have|have no) (?:\w{1,12} ){0,4}"
+    r"(?:information|access|data|knowledge)\b",
     rf"\A[^.]{{0,40}}\bi(?:'m| am)? {_UNABLE} (?:answer|say|tell|find|provide|know)\b",
     r"\bnon (?:so|(?:lo )?saprei|(?:l[oa] )?conosco|posso (?:rispondere|dirlo))\b",
     r"\bnon (?:ne )?(?:ho idea|ho (?:\w{1,12} )?informazion|sono sicur)|\bmi astengo\b",

@@ -119,6 +119,8 @@ UNCLEAR = [
     ("3.14", "3.142"),
     ("N/A", "Paris"),
     ("The name is not known.", "Marie Curie"),
+    ("$12 a year", "$12 a month"),
+    ("before 1945", "after 1945"),
     ("Too much heat", "The paddle is stuck"),
     ("It overheats", "The pump stops when the tank runs dry overnight"),
     ("", "Paris"),
