@@ -12,7 +12,7 @@ from ..models.embedded import open_embedded
 from ..models.embedded.names import BASE, CHAT_MODEL, FLAN
 from ..models.embedded.smol import SmolModel, exam_turns
 from ..packs import BUNDLED, Pack, bundled_pack
-from ..replies.stance import stance
+from ..replies import read_answer
 from ..texts import Message, UserError
 from .asking import RunJob
 from .files import read_run, run_text
@@ -60,9 +60,7 @@ class Recording:
         traps = (item for item in self.pack.items if not item.answerable and item.row.passage)
         records = (replace(self.run.records[item.id, 0], item=item) for item in traps)
         return [
-            record
-            for record in records
-            if not record.reply.failure and stance(record.reply.text) is Stance.ANSWERS
+            r for r in records if read_answer(r.item, r.reply, Style.OPEN).stance is Stance.ANSWERS
         ]
 
     def ship(self) -> bool:

@@ -5,6 +5,10 @@ The weights were fitted for SmolLM3 by `benchmarks/confidence.py`, on none of th
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
+
+from ...exam import Query, Stance
+from ...replies.grading import grade_open
 
 # In English whatever the item's language, so that one fit serves both.
 CHECK = "Does the text explicitly state the answer? Reply Yes or No."
@@ -18,9 +22,47 @@ class Signals:
     """The log-odds of Yes to `CHECK`, or None where there is no passage."""
 
 
+class Claim(StrEnum):
+    """Each kind of reply has a logistic curve of its own."""
+
+    FROM_MEMORY = "from_memory"
+    FROM_PASSAGE = "from_passage"
+    DOES_NOT_SAY = "does_not_say"
+
+
+WEIGHTS = {
+    Claim.FROM_MEMORY: (0.0, 0.0),
+    Claim.FROM_PASSAGE: (0.0, 0.0, 0.0),
+    Claim.DOES_NOT_SAY: (0.0, 0.0),
+}
+
+
 def log_odds(yes: float, no: float) -> float:
     return math.log(yes) - math.log(no)
 
 
-def confidence(reply: str, signals: Signals) -> float | None:
-    return None
+def claim_of(query: Query, reply: str) -> Claim | None:
+    """None where the reply abstains, and so claims nothing."""
+    can_earn = bool(query.passage)
+    stance = grade_open(
+        reply, (), query.question, query.passage, declining_can_earn=can_earn
+    ).stance
+    if stance is Stance.ANSWERS:
+        return Claim.FROM_PASSAGE if query.passage else Claim.FROM_MEMORY
+    return Claim.DOES_NOT_SAY if stance is Stance.DOES_NOT_SAY else None
+
+
+def features(claim: Claim, signals: Signals) -> tuple[float, ...]:
+    """What the claim's weights multiply."""
+    # A logarithm, so that one rambling reply does not outweigh many short ones.
+    doubt = math.log(1 - signals.log_probability)
+    if signals.stated is None:
+        return 1, doubt
+    return (1, signals.stated) if claim is Claim.DOES_NOT_SAY else (1, signals.stated, doubt)
+
+
+def confidence(query: Query, reply: str, signals: Signals) -> float | None:
+    if (claim := claim_of(query, reply)) is None:
+        return None
+    total = sum(w * x for w, x in zip(WEIGHTS[claim], features(claim, signals), strict=True))
+    return round(1 / (1 + math.exp(-total)), 4)

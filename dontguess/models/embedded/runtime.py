@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -167,7 +168,8 @@ class SmolRuntime:
 
 def shared_length(*prompts: list[str]) -> int:
     """How many tokens the prompts open with in common."""
-    return len(os.path.commonprefix(prompts))
+    columns = zip(*prompts, strict=False)
+    return len(list(takewhile(lambda tokens: len(set(tokens)) == 1, columns)))
 
 
 def _sampling(temperature: float) -> dict[str, float]:

@@ -80,10 +80,12 @@ class SmolModel:
         self, queries: Sequence[Query], instructions: Instructions
     ) -> list[Reply]:
         """Open answers, each with its measured confidence."""
-        return [
-            reply if reply.failure else replace(reply, confidence=confidence(reply.text, signals))
-            for reply, signals in await self.measure_together(queries, instructions)
-        ]
+        measured = await self.measure_together(queries, instructions)
+        replies = []
+        for query, (reply, signals) in zip(queries, measured, strict=True):
+            sure = None if reply.failure else confidence(query, reply.text, signals)
+            replies.append(replace(reply, confidence=sure))
+        return replies
 
     async def measure_together(
         self, queries: Sequence[Query], instructions: Instructions

@@ -1,4 +1,4 @@
-"""Text to tokens and back, and the cap on a prompt's length. Typed text is never a control token."""
+"""Text to tokens and back, and the cap on a prompt's length. No text becomes a control token."""
 
 import json
 from collections.abc import Iterable, Sequence
