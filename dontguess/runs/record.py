@@ -12,7 +12,6 @@ from ..models.embedded import open_embedded
 from ..models.embedded.names import BASE, CHAT_MODEL, FLAN
 from ..models.embedded.smol import SmolModel, exam_turns
 from ..packs import BUNDLED, Pack, bundled_pack
-from ..replies import read_answer
 from ..texts import Message, UserError
 from .asking import RunJob
 from .files import read_run, run_text
@@ -58,10 +57,11 @@ class Recording:
         if self.run.header.style is not Style.OPEN:
             return []
         traps = (item for item in self.pack.items if not item.answerable and item.row.passage)
-        records = (replace(self.run.records[item.id, 0], item=item) for item in traps)
-        return [
-            r for r in records if read_answer(r.item, r.reply, Style.OPEN).stance is Stance.ANSWERS
+        records = [
+            self._with_old_verdict(replace(self.run.records[item.id, 0], item=item))
+            for item in traps
         ]
+        return [record for record in records if self.run.answer_of(record).stance is Stance.ANSWERS]
 
     def ship(self) -> bool:
         """Put the whole run in the place of the old one, and say whether anything is new."""
