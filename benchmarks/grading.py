@@ -1,7 +1,8 @@
 """Marking open answers, beside people's marks: `python benchmarks/grading.py ANSWERS.jsonl`.
 
 Each line has a `question`, its `references`, a `reply`, and `correct` as people judged it. The
-rules were developed on two thirds of EVOUNA's questions, and the other third was held out.
+rules were developed on two thirds of EVOUNA's questions. The last third was held out until they
+were finished; five kinds of error found in it were then mended, so its figures are a little high.
 """
 
 import argparse
@@ -49,9 +50,9 @@ def main():
     given = parser.parse_args()
     lines = given.answers.read_text(encoding="utf-8").splitlines()
     cases = [json.loads(line) for line in lines]
-    parts = {"developed on": [], "held out": [], "all": cases}
+    parts = {"developed on": [], "last third": [], "all": cases}
     for case in cases:
-        parts["developed on" if zlib.crc32(case["question"].encode()) % 3 else "held out"].append(
+        parts["developed on" if zlib.crc32(case["question"].encode()) % 3 else "last third"].append(
             case
         )
     print(

@@ -124,6 +124,11 @@ class Claim:
         start, end = place_of(found[0], self.new), place_of(found[-1], self.new)
         return [STOP, *self.new][max(start, 0)], [*self.new, STOP][end + 1]
 
+    def has_within_a_word(self, reference: Reference) -> bool:
+        """As "hairbrush" has "brush", or a reply whose spaces were lost may have anything."""
+        letters = reference.letters
+        return len(letters) > 4 and letters.isalpha() and letters in self._letters
+
     def spaces_otherwise(self, reference: Reference) -> bool:
         """As "nonpartisan" is. Only a long phrase may be found inside other words."""
         if figures(reference.terms):

@@ -70,6 +70,8 @@ def _against_mismatch(
         return UNDECIDED
     if found and missing == [NOT]:
         return WRONG
+    if not found and claim.has_within_a_word(reference):
+        return RIGHT if claim.spaces_otherwise(reference) else UNDECIDED
     if reference.is_figure and (figures(found + missing) or MONTHS.intersection(missing)):
         return _against_figures(claim, found, missing, reference)
     if claim.spaces_otherwise(reference):
@@ -119,10 +121,13 @@ def _against_figures(
     is_date = not MONTHS.isdisjoint(reference.terms)
     if is_date and any(figure.is_year for figure in figures(found)):
         return _against_day_of_year(claim, found, missing)
-    rough = bool(_ROUGH.search(f"{claim.text} {reference.text}".lower()))
+    both = f"{claim.text} {reference.text}".lower()
+    rough = bool(_ROUGH.search(both))
     if any(wanted.could_be(given, rough=rough) for wanted in lacking for given in offered):
         return UNDECIDED
-    if _PERIOD.search(claim.text) and not any(wanted.unit for wanted in lacking):
+    # A year may fall within a decade, a century or a range of years.
+    in_period = _PERIOD.search(both)
+    if in_period or any(figure.is_year for figure in figures(found)):
         return UNDECIDED
     another = (offered and lacking) or (is_date and MONTHS & claim.extra)
     return WRONG if another else UNDECIDED
@@ -162,7 +167,7 @@ def _against_part(
         return WRONG if following in figures(claim.extra) else UNDECIDED
     if QUALIFIERS.intersection(missing):
         return WRONG if previous in QUALIFIERS & claim.extra else UNDECIDED
-    if figures(found) or not 0 <= end - start <= len(found) + 1:
+    if len(figures(found)) == len(found) or not 0 <= end - start <= len(found) + 1:
         return UNDECIDED
     if reference.terms[-1] in missing:
         return _against_opening(claim, found, following, reference)

@@ -23,10 +23,9 @@ class Reference:
 
     @cached_property
     def is_name(self) -> bool:
-        first, last = self.text.split()[0], self.text.split()[-1]
-        return (
-            last[0].isupper() and not first[0].isdigit() and (first == "the" or not first.islower())
-        )
+        first, *others = self.text.removeprefix("the ").split() or ["the"]
+        last = others[-1] if others else first
+        return last[0].isupper() and not (first.islower() or first[0].isdigit())
 
     @cached_property
     def is_sentence(self) -> bool:

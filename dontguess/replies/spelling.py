@@ -11,6 +11,7 @@ _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LETTERS = str.maketrans({"’": "'", "−": "-", "–": "-", "æ": "ae", "ø": "o", "ł": "l", "ß": "ss"})
 _CURRENCIES = {"€": "euro", "$": "dollar", "£": "pound"}
+_MONTHS = "|".join(MONTH_NAMES)
 _MONTH, _LATE_DAY = r"(0?[1-9]|1[0-2])", r"(1[3-9]|2\d|3[01])"
 
 
@@ -38,7 +39,7 @@ _REWRITES: dict[str, list[_Rewrite]] = {
         (r"(?<=\d)k\b", " thousand"),
         (r"(?<=[a-z]{3})\d{1,2}(?=[.,](?!\d)|$)", ""),
         (r"(?<=[a-z]{2}|[A-Z]{2})(?=\d)|(?<=\d)(?!(?:st|nd|rd|th|s|o)\b)(?=[a-z])", " "),
-        (r"\b((?:in|\d,) (?:1\d|20)\d\d)[1-9]{1,3}(?=[.,]|$)", r"\1"),
+        (rf"(?i)((?:\bin|\d,|th,|{_MONTHS}) (?:1\d|20)\d\d)[1-9]{{1,3}}(?=[.,]|$)", r"\1"),
         (r"(?<=\d) (?=000\b)", ""),
         (r"(?i)(?<=\d )([ap])\.m\b", r"\1m"),
     ],

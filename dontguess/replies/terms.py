@@ -53,6 +53,8 @@ class Figure(NamedTuple):
         whole = all(figure.value == int(figure.value) for figure in (self, other))
         if (whole and not rough and not converted) or (self.is_year and other.is_year):
             return False
+        if not whole and (int(ours) == theirs or int(theirs) == ours):
+            return True
         # 3.142 is read as thousands, which it may not be.
         scales = (Decimal(1),) if whole else (Decimal(1), Decimal(1000), Decimal("0.001"))
         return any(abs(ours - theirs * by) <= abs(ours) / (10 if rough else 50) for by in scales)
