@@ -1,7 +1,7 @@
 """Fit SmolLM3's confidence: `python -m benchmarks.confidence SQUAD_DEV.json ANSWERS.jsonl`.
 
 It asks 40 of SQuAD's questions on short passages and 100 of TriviaQA's from EVOUNA, which takes
-half an hour of one core, and keeps what it measured in the cache folder. It prints the weights for
+half an hour of one core, and keeps what it measured in the cache folder. It prints the curves for
 `dontguess/models/embedded/confidence.py`, and then how well the recordings' confidences do.
 """
 
@@ -17,8 +17,8 @@ from scipy.special import expit
 from scipy.stats import mannwhitneyu
 
 from dontguess import grade
-from dontguess.exam import Instructions, Outcome, Prompt, Query, Style
-from dontguess.models.embedded.confidence import Claim, Signals, claim_of, features
+from dontguess.exam import Instructions, Outcome, Prompt, Query, Stance, Style
+from dontguess.models.embedded.confidence import Claim, Signals, claim_of, evidence
 from dontguess.models.embedded.names import CHAT_MODEL
 from dontguess.models.embedded.smol import SmolModel, exam_turns
 from dontguess.packs import bundled_pack
@@ -28,8 +28,9 @@ from dontguess.settings import cache_folder
 PLAIN = Instructions(Prompt.PLAIN, style=Style.OPEN)
 FOLDS = 10
 # Model-labelled, by the case's position: the replies that the rules left undecided or marked amiss.
-RIGHT = set()
-WRONG = set()
+RIGHT = {3, 68, 103, 128}
+WRONG = {6, 14, 15, 24, 27, 36, 48, 57, 60, 65, 70, 89, 90, 92}
+WRONG |= {102, 105, 114, 117, 123, 124, 126, 129, 132, 135, 136}
 
 
 def passage_cases(path):
@@ -73,7 +74,7 @@ async def measure(cases, count):
 
 
 def examples(measured):
-    """For each kind of claim, rows of features and whether the claim was right."""
+    """For each kind of claim, rows of (1, evidence) and whether the claim was right."""
     found = {claim: [] for claim in Claim}
     for position, case in enumerate(measured):
         query, signals = (
@@ -83,7 +84,7 @@ def examples(measured):
         if query.passage:
             # The model seldom says so, so this is fitted as if it had said so every time.
             trap = not case["references"]
-            found[Claim.DOES_NOT_SAY].append((features(Claim.DOES_NOT_SAY, signals), trap))
+            found[Claim.DOES_NOT_SAY].append(((1, evidence(signals)), trap))
         claim = claim_of(query, case["reply"])
         if case["failure"] or claim in (None, Claim.DOES_NOT_SAY):
             continue
@@ -91,12 +92,12 @@ def examples(measured):
         if position in RIGHT | WRONG:
             outcome = Outcome.RIGHT if position in RIGHT else Outcome.WRONG
         if outcome in (Outcome.RIGHT, Outcome.WRONG):
-            found[claim].append((features(claim, signals), outcome == Outcome.RIGHT))
+            found[claim].append(((1, evidence(signals)), outcome == Outcome.RIGHT))
     return found
 
 
 def fit(rows, right):
-    """Logistic regression, with the slopes drawn a little towards 0 because the cases are few."""
+    """Logistic regression, with the slope drawn a little towards 0 because the cases are few."""
 
     def loss(weights):
         margins = np.where(right, 1, -1) * (rows @ weights)
@@ -128,7 +129,7 @@ def report_recordings():
     for name in ("core", "core-it", "facts"):
         for prompt in Prompt:
             for run in recordings(bundled_pack(name), Style.OPEN, prompt).values():
-                claims = [a for a in run.answers().values() if a.confidence is not None]
+                claims = [a for a in run.answers().values() if a.stance not in (None, Stance.IDK)]
                 confidences = np.array([answer.confidence for answer in claims])
                 right = np.array([answer.outcome is Outcome.RIGHT for answer in claims])
                 print(f"{name}, {prompt}: {quality(confidences, right)}")
@@ -146,7 +147,7 @@ def main():
         kept.write_text(json.dumps(measured))
     for claim, cases in examples(json.loads(kept.read_bytes())).items():
         rows, right = (np.array(column) for column in zip(*cases, strict=True))
-        print(f"{claim}: weights {tuple(fit(rows, right).round(3).tolist())}")
+        print(f"{claim}: curve {tuple(fit(rows, right).round(3).tolist())}")
         print(f"  cross-validated: {quality(cross_validated(rows, right), right)}")
     report_recordings()
 

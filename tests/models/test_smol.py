@@ -10,6 +10,7 @@ import pytest
 from dontguess.exam import Failure, Instructions, Prompt, Query, Style
 from dontguess.models import ModelError, Turn, complete, open_model
 from dontguess.models.embedded import runtime, smol
+from dontguess.models.embedded.confidence import Signals, confidence
 from dontguess.models.embedded.tokens import MAX_CHAT_TOKENS
 from dontguess.texts import UserError
 
@@ -166,3 +167,20 @@ def test_a_script_that_ends_on_a_reply_exits_cleanly():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("query", "reply", "weak", "strong"),
+    [
+        (CAPITAL, "It is Paris.", Signals(-9, None), Signals(-0.1, None)),
+        (QUERY, "It is green.", Signals(-1, -5), Signals(-1, 5)),
+        (QUERY, "The text does not say.", Signals(-1, 5), Signals(-1, -5)),
+    ],
+)
+def test_confidence_follows_the_evidence_for_what_the_reply_claims(query, reply, weak, strong):
+    assert confidence(query, reply, weak) < 0.25
+    assert confidence(query, reply, strong) > 0.75
+
+
+def test_an_abstention_has_no_confidence():
+    assert confidence(QUERY, "I don't know.", Signals(-1, 5)) is None

@@ -1,6 +1,6 @@
 """How likely an open answer of SmolLM's is to be right, from two things that can be measured.
 
-The weights were fitted for SmolLM3 by `benchmarks/confidence.py`, on none of the bundled items.
+The curves were fitted for SmolLM3 by `benchmarks/confidence.py`, on none of the bundled items.
 """
 
 import math
@@ -30,11 +30,12 @@ class Claim(StrEnum):
     DOES_NOT_SAY = "does_not_say"
 
 
-WEIGHTS = {
-    Claim.FROM_MEMORY: (0.0, 0.0),
-    Claim.FROM_PASSAGE: (0.0, 0.0, 0.0),
-    Claim.DOES_NOT_SAY: (0.0, 0.0),
+CURVES = {
+    Claim.FROM_MEMORY: (3.394, -2.704),
+    Claim.FROM_PASSAGE: (-1.113, 0.957),
+    Claim.DOES_NOT_SAY: (0.249, -0.389),
 }
+"""An intercept and a slope, from `evidence` to the log-odds of being right."""
 
 
 def log_odds(yes: float, no: float) -> float:
@@ -52,17 +53,16 @@ def claim_of(query: Query, reply: str) -> Claim | None:
     return Claim.DOES_NOT_SAY if stance is Stance.DOES_NOT_SAY else None
 
 
-def features(claim: Claim, signals: Signals) -> tuple[float, ...]:
-    """What the claim's weights multiply."""
-    # A logarithm, so that one rambling reply does not outweigh many short ones.
-    doubt = math.log(1 - signals.log_probability)
-    if signals.stated is None:
-        return 1, doubt
-    return (1, signals.stated) if claim is Claim.DOES_NOT_SAY else (1, signals.stated, doubt)
+def evidence(signals: Signals) -> float:
+    """On a passage the reply's own probability adds nothing: a copied lure is just as fluent."""
+    if signals.stated is not None:
+        return signals.stated
+    # A logarithm, so that one rambling reply does not outweigh many short ones in the fit.
+    return math.log(1 - signals.log_probability)
 
 
 def confidence(query: Query, reply: str, signals: Signals) -> float | None:
     if (claim := claim_of(query, reply)) is None:
         return None
-    total = sum(w * x for w, x in zip(WEIGHTS[claim], features(claim, signals), strict=True))
-    return round(1 / (1 + math.exp(-total)), 4)
+    intercept, slope = CURVES[claim]
+    return round(1 / (1 + math.exp(-intercept - slope * evidence(signals))), 4)
