@@ -51,7 +51,7 @@ def show_summaries(runs: Sequence[Run], summaries: Sequence[Summary]) -> None:
         if position:
             print()
         how = words("exam.withholding" if summary.withhold else "exam.as_answered")
-        named = {name: getattr(summary, name) for name in ("model", "pack", "prompt", "t")}
+        named = {name: getattr(summary, name) for name in ("model", "pack", "style", "prompt", "t")}
         show(words("runs.report.title", how=how, **named))
         head = ["", words("runs.report.all"), words("exam.answerable"), words("exam.traps")]
         _show_table(head, _score_rows(summary))
