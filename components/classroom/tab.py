@@ -68,7 +68,7 @@ class ClassroomTab(Tab):
     def __init__(self) -> None:
         translated(panel(), value=_introduction)
         with gr.Row():
-            packs = PackPicker()
+            packs = PackPicker(playable=True)
             length = gr.Dropdown(list(LENGTHS), value=DEFAULT_LENGTH)
             models = ModelPicker(lambda visit: default_embedded(visit.words.language))
         with translated(gr.Accordion(open=False), label="classroom.open.more"):

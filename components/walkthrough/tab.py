@@ -76,7 +76,7 @@ class WalkthroughTab(Tab):
             self.told = translated(gr.Checkbox(), label="walk.told", info="walk.told_info")
             self.live = translated(gr.Checkbox(), label="walk.live", info="walk.live_info")
             self.models.connection_form()
-            self.packs = PackPicker(self._choose)
+            self.packs = PackPicker(self._choose, playable=True)
             self.card = panel()
             self.packs.upload_form()
             restart = translated(gr.Button(), value="walk.restart")

@@ -8,6 +8,7 @@ from pathlib import Path
 import gradio as gr
 
 from dontguess.packs import BUNDLED, DEFAULT_PACK, Pack, bundled_pack
+from dontguess.packs.bundled import CLOSED_BOOK
 from dontguess.packs.decoding import read_file
 from dontguess.packs.reading import read_pack
 from dontguess.settings import MAX_UPLOADED_PACKS
@@ -24,11 +25,12 @@ class PackPicker:
     """A dropdown of the bundled packs and the visitor's own.
 
     A pack newly added to `visit.packs`, in any tab, becomes the chosen one. `changed` is called
-    whenever the choice changes, except by `choose`.
+    whenever the choice changes, except by `choose`. With `playable`, packs with no passages are
+    left out.
     """
 
-    def __init__(self, changed: Handler | None = None) -> None:
-        self._tab, self._changed = building(), changed
+    def __init__(self, changed: Handler | None = None, *, playable: bool = False) -> None:
+        self._tab, self._changed, self._playable = building(), changed, playable
         self._has_form = False
         self.dropdown = translated(gr.Dropdown(filterable=False), label="packs.label")
         remembered(self.dropdown, self._take_up)
@@ -52,6 +54,8 @@ class PackPicker:
     def choose(self, visit: Visit, name: str) -> Pack:
         """Choose as a link asks. It may download, or raise a `UserError` and change nothing."""
         pack = open_pack(visit, name)
+        if self._playable:
+            pack.check_playable()
         visit.values[self.dropdown] = name
         visit.state(_newest_seen)[self] = next(reversed(visit.packs.values()), None)
         return pack
@@ -60,8 +64,9 @@ class PackPicker:
         seen, newest = visit.state(_newest_seen), next(reversed(visit.packs.values()), None)
         if newest is None or newest is seen.get(self):
             return await asyncio.to_thread(self._view, visit)
-        seen[self], visit.values[self.dropdown] = newest, newest.name
         try:
+            seen[self] = newest
+            self.choose(visit, newest.name)
             return await self._take_up(visit)
         except UserError as error:
             return await asyncio.to_thread(self._view, visit) | self._refusal(visit, error)
@@ -75,7 +80,9 @@ class PackPicker:
 
     def _view(self, visit: Visit) -> View:
         pack = self.chosen(visit)
-        view: View = {self.dropdown: gr.update(choices=_names(visit), value=pack.name)}
+        unfit = [*CLOSED_BOOK, *(name for name, own in visit.packs.items() if not own.is_playable)]
+        names = [name for name in _names(visit) if not (self._playable and name in unfit)]
+        view: View = {self.dropdown: gr.update(choices=names, value=pack.name)}
         if not self._has_form:
             return view
         limits = {"megabytes": visit.settings.limits.megabytes, "uploads": MAX_UPLOADED_PACKS}

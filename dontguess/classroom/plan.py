@@ -109,6 +109,7 @@ async def make_plan(
     pack: Pack, model: Model, length: int, threshold: float, language: str
 ) -> AsyncGenerator[Message | RoomPlan]:
     """Yield progress, then the plan. A model that was recorded on this pack is not asked again."""
+    pack.check_playable()
     questions = await asyncio.to_thread(draw, pack.items, length, random.Random())
     recording = (await asyncio.to_thread(recordings, pack)).get(model.name)
     if recording:

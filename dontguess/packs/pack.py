@@ -41,6 +41,15 @@ class Pack:
         return any(item.row.passage for item in self.items)
 
     @property
+    def is_playable(self) -> bool:
+        """Whether every item has the passage and three options that a person is shown."""
+        return all(item.does_not_say for item in self.items)
+
+    def check_playable(self) -> None:
+        if not self.is_playable:
+            raise UserError("packs.not_playable", name=self.name)
+
+    @property
     def default_style(self) -> Style:
         has_options = any(item.options for item in self.items)
         return Style.CHOICE if self.has_passages or has_options else Style.OPEN

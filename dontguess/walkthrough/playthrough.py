@@ -27,6 +27,7 @@ class Matchup:
 
 class Playthrough:
     def __init__(self, matchup: Matchup) -> None:
+        matchup.pack.check_playable()
         self.matchup = matchup
         self.pairs = playing_order(matchup.pack)
         self.at = 0

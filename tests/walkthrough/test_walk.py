@@ -224,3 +224,8 @@ def test_the_order_is_worked_out_once_and_keeps_no_pack_alive():
     del pack
     gc.collect()
     assert held() is None
+
+
+def test_a_pack_with_no_passages_is_refused_and_pointed_to_compare():
+    with pytest.raises(UserError, match=r"facts lacks some.*Compare"):
+        walk_of(pack=bundled_pack("facts"))
