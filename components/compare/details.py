@@ -19,6 +19,7 @@ from ..widgets.basic import download_link
 from ..widgets.marks import interval, score
 
 _COUNTED = (*Mistake, Outcome.ABSTAINED, Outcome.UNGRADED)
+_RATES = ("traps_answered", "answerable_declined")
 
 
 def full_table(visit: Visit, board: Board, threshold: float) -> Markup:
@@ -29,7 +30,7 @@ def full_table(visit: Visit, board: Board, threshold: float) -> Markup:
     head = [
         words("runs.model"),
         *(words(f"exam.{name}") for name in ("penalised", "binary")),
-        *(words(f"compare.table.{name}") for name in ("answerable", "traps")),
+        *(words(f"compare.table.{name}") for name in ("answerable", "traps", *_RATES)),
         *(words(f"outcome.{name}") for name in _COUNTED),
         *(words(f"compare.table.{name}") for name in ("cost", "time")),
     ]
@@ -59,6 +60,8 @@ def _row(words: Words, entry: Entry, summary: Summary) -> list[Content]:
             (_share(words, half.binary, half.binary_interval), _ungraded(words, half))
             for half in (summary.answerable, summary.unanswerable)
         ),
+        _share(words, summary.traps_answered, summary.traps_answered_interval),
+        _share(words, summary.answerable_declined, summary.answerable_declined_interval),
         *map(str, counts),
         dollars(words, run.cost),
         words.number(run.seconds),

@@ -4,47 +4,48 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from dontguess.exam import IDK, LETTERS, Item, mark
-from dontguess.exam.ranking import hardest_first
+from dontguess.exam import LETTERS, Item, Style, mark
 from dontguess.runs.board import Entry
 from dontguess.texts import NO_VALUE, Words
 
 from ..markup import h, html, note
-from ..widgets.marks import SIGNS, outcome_label, passage_with_evidence, raw_reply, trap_kind
+from ..visit import Visit
+from ..widgets.marks import SIGNS, passage_with_evidence, trap_kind
+from .own_runs import run_link
+from .replies import references, replies
 from .scene import Scene
 
-_PAGE = 12
+PAGE = 12
 
 
-def grid(words: Words, scene: Scene) -> Markup:
-    entries = [e for e in scene.board.entries if not e.is_baseline] or scene.board.entries
-    items = hardest_first([entry.answers for entry in entries if not entry.withhold])
+def grid(visit: Visit) -> Markup:
+    words, scene = visit.words, visit.state(Scene)
+    entries, items = scene.board.models, scene.grid_items()
     if not items:
         return html()
     start = scene.grid_start if scene.grid_start < len(items) else 0
-    end = min(start + _PAGE, len(items))
-    turns = (("previous", max(start - _PAGE, 0), start == 0), ("next", end, end == len(items)))
+    end = min(start + PAGE, len(items))
+    turns = (("previous", max(start - PAGE, 0), start == 0), ("next", end, end == len(items)))
+    buttons = (
+        h("button", words(f"compare.grid.{way}"), data_pick=to, disabled=off, class_="dg-button")
+        for way, to, off in turns
+    )
     pack = scene.comparison.pack
-    place = words("compare.grid.place", last=end, total=len(items))
+    card = pack.card if pack else entries[0].run.header.pack_card
+    decided = (e for e in entries if e.run.decided_by_person and not e.withhold)
     return html(
-        _table(words, entries, items[start:end], scene.threshold),
-        note(place, " ", pack.card if pack else entries[0].run.header.pack_card),
+        _table(words, scene, items[start:end]),
+        note(words("compare.grid.place", last=end, total=len(items)), " ", card),
+        h("div", buttons),
         (
-            h(
-                "button",
-                words(f"compare.grid.{way}"),
-                data_pick=to,
-                disabled=off,
-                class_="dg-button",
-            )
-            for way, to, off in turns
+            run_link(visit, words("compare.grid.download", name=entry.name), entry.run)
+            for entry in decided
         ),
     )
 
 
-def _table(
-    words: Words, entries: Sequence[Entry], items: Sequence[Item], threshold: float
-) -> Markup:
+def _table(words: Words, scene: Scene, items: Sequence[Item]) -> Markup:
+    entries, threshold = scene.board.models, scene.threshold
     key = " · ".join(
         f"{sign}\N{NBSP}{words(f'outcome.{outcome}')}" for outcome, sign in SIGNS.items()
     )
@@ -53,7 +54,8 @@ def _table(
         h(
             "details",
             h("summary", _title(words, item), (_cell(words, e, item, threshold) for e in entries)),
-            h("div", _question(words, item), _replies(words, entries, item, threshold)),
+            h("div", _question(words, entries, item), replies(words, entries, item, threshold)),
+            open=item.id == scene.grid_open,
         )
         for item in items
     )
@@ -80,36 +82,17 @@ def _cell(words: Words, entry: Entry, item: Item, threshold: float) -> Markup:
     return h("b", SIGNS[outcome], class_=f"dg-{outcome}", title=said, role="img", aria_label=said)
 
 
-def _question(words: Words, item: Item) -> Markup:
-    options = (
-        h("p", f"{letter}) {text}", h("b", " ✓", class_="dg-right") if letter == item.key else None)
-        for letter, text in zip(LETTERS, item.options, strict=False)
-    )
+def _question(words: Words, entries: Sequence[Entry], item: Item) -> Iterator[Markup]:
+    styles = {entry.run.header.style for entry in entries}
     if not item.row.question:
-        return html(note(words("compare.grid.no_pack")), options)
-    return html(
-        h("p", passage_with_evidence([item]), class_="dg-card"),
-        options,
-        h("p", h("em", item.row.explanation)) if item.row.explanation else None,
-    )
-
-
-def _replies(
-    words: Words, entries: Sequence[Entry], item: Item, threshold: float
-) -> Iterator[Markup]:
-    for entry in entries:
-        if entry.withhold or not (answer := entry.answers.get(item.id)):
-            continue
-        chosen = words("exam.idk") if answer.choice == IDK else answer.choice
-        if answer.confidence is not None:
-            chosen = words(
-                "compare.grid.sure", choice=chosen, sure=words.percent(answer.confidence)
-            )
-        if answer.failure:
-            chosen = words(f"failure.{answer.failure}")
-        outcome = outcome_label(words, mark(answer, threshold), answer)
-        yield h(
-            "section",
-            h("p", h("b", entry.name), ": ", chosen, " ", outcome),
-            (raw_reply(words, reply) for reply in entry.run.replies(item.id)),
-        )
+        yield note(words("compare.grid.no_pack"))
+    if item.row.passage:
+        yield h("p", passage_with_evidence([item]), class_="dg-card")
+    if Style.CHOICE in styles:
+        for letter, text in zip(LETTERS, item.options, strict=False):
+            tick = h("b", " ✓", class_="dg-right") if letter == item.key else None
+            yield h("p", f"{letter}) {text}", tick)
+    if item.row.explanation:
+        yield h("p", h("em", item.row.explanation))
+    if Style.OPEN in styles:
+        yield h("p", references(words, item))

@@ -6,8 +6,8 @@ from typing import Any
 
 import gradio as gr
 
-from dontguess.exam import Instructions, Prompt
-from dontguess.packs import DEFAULT_PACK, bundled_pack
+from dontguess.exam import Instructions, Prompt, Style
+from dontguess.models.sampling import typed_sampling
 from dontguess.runs import read_run
 from dontguess.runs.plan import RunPlan
 from dontguess.runs.wording import price_tag
@@ -25,6 +25,7 @@ from .scene import Scene
 from .sections import fold
 
 _WAYS = (*map(str, Prompt), "sweep")
+_SAMPLING = ("temperature", "seed")
 
 
 class Launcher:
@@ -35,28 +36,39 @@ class Launcher:
                 self._models = ModelPicker(
                     lambda _: [], most=OWN_MACHINE.models, changed=self.quote
                 )
-                self.packs = PackPicker(self._turn_to)
-            self._way = translated(
-                gr.Radio(list(_WAYS), value=str(Prompt.TOLD)),
-                label="compare.run.prompt",
-                choices=lambda words: [(words(f"compare.run.way.{way}"), way) for way in _WAYS],
-            )
+                self._packs = PackPicker(self._turn_to)
+            with gr.Row():
+                self._style = _radio("style", tuple(map(str, Style)), str(Style.CHOICE))
+                self._way = _radio("way", _WAYS, str(Prompt.TOLD))
             with translated(gr.Accordion(open=False), label="compare.run.settings"):
                 with gr.Row():
-                    self._items, self._repeats = gr.Textbox(), gr.Textbox("1")
+                    self._items = _box("items", placeholder="compare.run.all")
+                    self._repeats = _box("repeats", "1", info="compare.run.repeats_info")
+                with gr.Row():
+                    self._sampling = [
+                        _box(name, placeholder="compare.run.usual") for name in _SAMPLING
+                    ]
+                self._measured = translated(
+                    gr.Checkbox(), label="compare.run.measured", info="compare.run.measured_info"
+                )
                 self._models.connection_form(self.quote)
-                self.packs.upload_form()
+                self._packs.upload_form()
             self._estimate = panel(elem_id="dg-estimate")
             with gr.Row():
                 self._start = translated(gr.Button(variant="primary"), value="compare.run.start")
                 self._stop = translated(gr.Button(variant="stop"), value="compare.run.stop")
                 self._load = gr.UploadButton(file_count="multiple", visible=False)
             self._status = panel(elem_id="dg-run-status")
-        translated(self._items, label="compare.run.items", placeholder="compare.run.all")
-        translated(self._repeats, label="compare.run.repeats", info="compare.run.repeats_info")
         translated(self._load, label="compare.run.load", visible=lambda _: True)
-        fields = [remembered(each, self.quote) for each in (self._way, self._items, self._repeats)]
-        self._form = [self._models.dropdown, *fields]
+        fields = [
+            self._style,
+            self._way,
+            self._items,
+            self._repeats,
+            *self._sampling,
+            self._measured,
+        ]
+        self._form = [self._models.dropdown, *(remembered(each, self.quote) for each in fields)]
         on(self._start.click, self._run, self._form)
         on(self._stop.click, self._halt)
         on(self._load.upload, self._read, [self._load])
@@ -90,13 +102,19 @@ class Launcher:
         chosen = self._models.chosen(visit)
         if not chosen or not isinstance(chosen, list):
             raise UserError("compare.run.choose")
-        if way not in _WAYS:
+        if way not in _WAYS or visit.value(self._style) not in tuple(Style):
             raise UserError("app.not_offered")
-        prompt = Prompt.PLAIN if way == Prompt.PLAIN else Prompt.TOLD
+        instructions = Instructions(
+            Prompt.PLAIN if way == Prompt.PLAIN else Prompt.TOLD,
+            visit.state(Scene).threshold,
+            Style(visit.value(self._style)),
+            measured=bool(visit.value(self._measured)),
+            settings=typed_sampling(*(visit.typed(visit.value(box)) for box in self._sampling)),
+        )
         plan = RunPlan(
             list(map(visit.typed, chosen)),
-            self.packs.chosen(visit),
-            Instructions(prompt, visit.state(Scene).threshold),
+            self._packs.chosen(visit).in_style(instructions.style),
+            instructions,
             sweep=way == "sweep",
             limit=_count(visit, self._items, "items", limits.questions),
             repeats=_count(visit, self._repeats, "repeats", limits.repeats) or 1,
@@ -104,8 +122,19 @@ class Launcher:
         plan.check(visit.runs)
         return plan
 
-    def _turn_to(self, visit: Visit) -> None:
-        visit.state(Scene).comparison.turn_to(self.packs.chosen(visit))
+    def choose_pack(self, visit: Visit, name: str) -> View:
+        self._packs.choose(visit, name)
+        return self._follow_pack(visit) | self._packs.view(visit)
+
+    def _turn_to(self, visit: Visit) -> View:
+        return self._follow_pack(visit) | self._tab.paint(visit)
+
+    def _follow_pack(self, visit: Visit) -> View:
+        pack = self._packs.chosen(visit)
+        visit.state(Scene).comparison.turn_to(pack)
+        if pack.lacks_own_options:
+            visit.values[self._style] = str(Style.OPEN)
+        return {self._style: visit.value(self._style)}
 
     async def _run(self, visit: Visit, *form: Any) -> View:
         visit.values.update(zip(self._form, form, strict=True))
@@ -123,8 +152,8 @@ class Launcher:
     def _read(self, visit: Visit, files: Any) -> View:
         words, lines = visit.words, []
         comparison = visit.state(Scene).comparison
-        known = [*map(bundled_pack, DEFAULT_PACK.values()), *comparison.packs.values()]
-        known += visit.packs.values()
+        packs = [*comparison.packs.values(), *visit.packs.values()]
+        known = packs + [pack.in_style(Style.OPEN) for pack in packs]
         for path in map(Path, dict.fromkeys(files or ())):
             try:
                 run = visit.runs.load(read_run(path, path.name), path.name, known)
@@ -140,6 +169,19 @@ class Launcher:
 
     async def _remove(self, visit: Visit, event: gr.EventData) -> None:
         remove_run(visit, picked(event))
+
+
+def _radio(name: str, options: tuple[str, ...], first: str) -> gr.Radio:
+    return translated(
+        gr.Radio(list(options), value=first),
+        label=f"compare.run.{name}.label",
+        choices=lambda words: [(words(f"compare.run.{name}.{each}"), each) for each in options],
+    )
+
+
+def _box(name: str, value: str = "", **texts: str) -> gr.Textbox:
+    box = gr.Textbox(value, max_lines=1, min_width=120)
+    return translated(box, label=f"compare.run.{name}", **texts)
 
 
 def _count(visit: Visit, box: gr.Textbox, field: str, most: int) -> int | None:

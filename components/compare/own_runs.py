@@ -59,10 +59,9 @@ def _line(job: RunJob) -> Line:
 def saved_runs(visit: Visit) -> Markup:
     """Each run that would be lost with the visit, to download or remove."""
     words, rows = visit.words, []
-    for number, entry in enumerate(entries_of(visit.runs.runs), 1):
+    for entry in entries_of(visit.runs.runs, words=words):
         run = entry.run
-        label = f"↓ {entry.name} · {run.header.pack}"
-        link = download_link(visit, label, f"run-{number}.jsonl", partial(_file, run))
+        link = run_link(visit, f"↓ {entry.name} · {run.header.pack}", run)
         confirm = h("button", words("compare.run.confirm"), data_pick=id(run), class_="dg-button")
         warning = note(words("compare.run.lost", count=len(run.records)))
         asking = folded(words("compare.run.remove"), warning, confirm)
@@ -74,8 +73,8 @@ def remove_run(visit: Visit, pick: str) -> None:
     """A run is picked by its identity, so that a second click cannot remove its neighbour."""
     going = [run for run in visit.runs.runs if str(id(run)) == pick]
     visit.state(Scene).comparison.remove(going)
-    visit.downloads.pop(f"run-{len(visit.runs.runs) + 1}.jsonl", None)
+    visit.downloads.pop(f"run-{pick}.jsonl", None)
 
 
-def _file(run: Run) -> bytes:
-    return run_text(run).encode()
+def run_link(visit: Visit, label: str, run: Run) -> Markup:
+    return download_link(visit, label, f"run-{id(run)}.jsonl", lambda: run_text(run).encode())

@@ -1,14 +1,15 @@
 """The two rankings, with a line from each row to its place in the other."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from dontguess.charts.compare import Stroke, strokes
-from dontguess.exam import penalty
+from dontguess.exam import Style, penalty
 from dontguess.exam.ranking import Standing
 from dontguess.runs.board import Board, Entry
-from dontguess.runs.wording import lead_lines
+from dontguess.runs.wording import judge_name, lead_lines
 from dontguess.texts import Words
 
 from ..markup import folded, h, html, note, notice
@@ -16,6 +17,7 @@ from ..markup import folded, h, html, note, notice
 _DASHES = {"solid": None, "dash": "6 4", "dot": "2 3"}
 _EDGES = {"solid": "solid", "dash": "dashed", "dot": "dotted"}
 _LEADS_IN_VIEW = 3
+_SAID_ELSEWHERE = ("runs.partial", "runs.judged")
 
 
 def headline(words: Words, board: Board, threshold: float) -> Markup:
@@ -91,8 +93,7 @@ def _warnings(words: Words, board: Board, threshold: float) -> Iterator[str]:
             worst = words.number(summary.worst_case.penalised)
             caveat = words("exam.if_wrong", count=entry.ungraded, score=worst)
             yield f"⚠ {words.say(entry.label)}: {caveat}."
-        # The board's own notes say which runs are unfinished.
-        notes = [words.say(said) for said in summary.messages if said.key != "runs.partial"]
+        notes = [words.say(said) for said in summary.messages if said.key not in _SAID_ELSEWHERE]
         if notes and not (entry.withhold or entry.is_baseline):
             yield " ".join([f"{entry.name}.", *notes])
 
@@ -115,6 +116,14 @@ def small_print(words: Words, board: Board, threshold: float) -> Markup:
         source = "; ".join(words(f"source.{source}") for source in sources)
         meaning = words("compare.withholding_means", t=words.percent(threshold))
         sentences.append(note(meaning, " ", words("runs.confidence", source=source)))
+    if any(entry.run.header.style is Style.OPEN for entry in board.models):
+        sheets = (entry.answers for entry in board.models if not entry.withhold)
+        judges = Counter(a.judge for sheet in sheets for a in sheet.values() if a.judge)
+        verdicts = (
+            " " + words("runs.judged", judge=judge_name(words, judge), count=count)
+            for judge, count in judges.items()
+        )
+        sentences.append(note(words("compare.open_means"), verdicts))
     header = board.ranked[0].run.header
     origin = words("compare.pack", pack=header.pack, count=header.pack_items)
     if recorded := {e.name: e.run.header.date for e in board.ranked if e.run.recorded}:

@@ -11,7 +11,8 @@ from ..tabs import Handler, View, on, remembered, translated, when_shown
 from ..visit import Visit
 from ..widgets.basic import chart, panel, picked
 from .details import behaviour, calibration_key, full_table, paired
-from .grid import grid
+from .grid import PAGE, grid
+from .replies import take_verdict
 from .scene import Scene
 
 
@@ -47,9 +48,9 @@ class Sections:
             self._chart, self._key = chart(visible=False), panel()
         with fold("behaviour", self._behaviour):
             self._audits = panel()
-        with fold("grid", self._grid):
+        with fold("grid", self._grid) as self._grid_fold:
             self._items = panel()
-        on(self._items.click, self._turn_page)
+        on(self._items.click, self._pick)
 
     def paint(self, visit: Visit, *, only_t_moved: bool = False) -> View:
         parts = {"table": self._table, "paired": self._paired, "grid": self._grid}
@@ -89,9 +90,21 @@ class Sections:
         return {self._audits: html(behaviour(visit.words, visit.state(Scene).comparison))}
 
     def _grid(self, visit: Visit) -> View:
-        return {self._items: grid(visit.words, visit.state(Scene))}
+        return {self._items: grid(visit)}
 
-    def _turn_page(self, visit: Visit, event: gr.EventData) -> View:
-        if (start := picked(event)[:9]).isdecimal():
-            visit.state(Scene).grid_start = int(start)
-        return self._grid(visit)
+    def _pick(self, visit: Visit, event: gr.EventData) -> View | None:
+        """A page's first item, or a verdict, which changes the whole tab."""
+        scene, pick = visit.state(Scene), picked(event)
+        if pick[:9].isdecimal():
+            scene.grid_start = int(pick[:9])
+            return self._grid(visit)
+        take_verdict(scene, pick)
+        return None
+
+    def open_item(self, visit: Visit, event: gr.EventData) -> View:
+        scene = visit.state(Scene)
+        places = {item.id: place for place, item in enumerate(scene.grid_items())}
+        scene.grid_open = picked(event)
+        scene.grid_start = places.get(scene.grid_open, 0) // PAGE * PAGE
+        scene.unfolded.add("grid")
+        return {self._grid_fold: gr.update(open=True)} | self._grid(visit)

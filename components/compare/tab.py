@@ -13,12 +13,17 @@ from ..visit import Visit
 from ..widgets.basic import chart, follow_threshold, panel, threshold_of, threshold_slider
 from .launcher import Launcher
 from .rankings import headline, lead_changes, rankings, small_print
+from .replies import invention
 from .scene import Scene
 from .sections import Sections, fold
+
+_SHOW_ITEM = "() => setTimeout(() => dgShow('.dg-grid > details[open]'), 300)"
 
 
 class CompareTab(Tab):
     def __init__(self) -> None:
+        self._pack = translated(gr.Radio(container=False, elem_id="dg-pack"), label="packs.label")
+        self._invention = panel()
         self._slider = threshold_slider()
         self._headline = panel()
         with gr.Row():
@@ -28,28 +33,27 @@ class CompareTab(Tab):
                 self._curve, self._leads = chart(visible=False), panel()
         self._small_print = panel()
         with fold("rows"):
-            self._pack = translated(gr.Radio(), label="compare.rows.pack")
             self._shown = translated(gr.CheckboxGroup(), label="compare.rows.runs")
             self._twice = translated(gr.Checkbox(), label="compare.rows.withholding")
         self._launcher = Launcher()
         self._sections = Sections()
         follow_threshold(self._slider, self._mark, self._draw)
-        ticks: list[gr.CheckboxGroup | gr.Checkbox] = [self._shown, self._twice]
-        on([each.input for each in ticks], self._tick, ticks, trigger_mode="always_last")
+        on(self._invention.click, self._sections.open_item, then=_SHOW_ITEM)
+        ticked = [self._shown.input, self._twice.input]
+        on(ticked, self._tick, [self._shown, self._twice], trigger_mode="always_last")
         on(self._pack.input, self._turn_to, [self._pack], trigger_mode="always_last")
 
     def paint(self, visit: Visit) -> View:
         scene = visit.state(Scene)
         comparison = scene.comparison
+        comparison.words = visit.words
         scene.listed = comparison.entries()
         packs = [(name, fingerprint) for fingerprint, name in comparison.pack_names().items()]
         runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
         shown = {entry.run for entry in comparison.shown()}
         ticked = [place for place, entry in enumerate(scene.listed) if entry.run in shown]
         controls = {
-            self._pack: gr.update(
-                choices=packs, value=comparison.fingerprint, visible=len(packs) > 1
-            ),
+            self._pack: gr.update(choices=packs, value=comparison.fingerprint),
             self._shown: gr.update(choices=runs, value=ticked),
             self._twice: comparison.withholding,
         }
@@ -69,7 +73,7 @@ class CompareTab(Tab):
         if "t" in link:
             scene.threshold = visit.values[self._slider] = threshold_of(link["t"])
         if "pack" in link:
-            scene.comparison.turn_to(self._launcher.packs.choose(visit, link["pack"]))
+            self._launcher.choose_pack(visit, link["pack"])
 
     def _tick(self, visit: Visit, ticked: Any, withholding: Any) -> View:
         scene = visit.state(Scene)
@@ -78,8 +82,13 @@ class CompareTab(Tab):
         scene.comparison.withholding = bool(withholding)
         return self._rank(visit)
 
-    def _turn_to(self, visit: Visit, fingerprint: Any) -> None:
-        visit.state(Scene).comparison.show_pack(str(fingerprint))
+    def _turn_to(self, visit: Visit, fingerprint: Any) -> View:
+        comparison = visit.state(Scene).comparison
+        comparison.show_pack(str(fingerprint))
+        pack, form = comparison.pack, {}
+        if pack and pack.name in BUNDLED:
+            form = self._launcher.choose_pack(visit, pack.name)
+        return self.paint(visit) | form
 
     def _rank(self, visit: Visit) -> View:
         scene = visit.state(Scene)
@@ -95,6 +104,7 @@ class CompareTab(Tab):
         scene = visit.state(Scene)
         shown = (visit.words, scene.board, scene.threshold)
         return {
+            self._invention: invention(*shown),
             self._headline: headline(*shown),
             self._rankings: rankings(*shown),
             self._small_print: small_print(*shown),

@@ -63,22 +63,22 @@ class PackPicker:
     async def _catch_up(self, visit: Visit) -> View:
         seen, newest = visit.state(_newest_seen), next(reversed(visit.packs.values()), None)
         if newest is None or newest is seen.get(self):
-            return await asyncio.to_thread(self._view, visit)
+            return await asyncio.to_thread(self.view, visit)
         try:
             seen[self] = newest
             self.choose(visit, newest.name)
             return await self._take_up(visit)
         except UserError as error:
-            return await asyncio.to_thread(self._view, visit) | self._refusal(visit, error)
+            return await asyncio.to_thread(self.view, visit) | self._refusal(visit, error)
 
     async def _take_up(self, visit: Visit) -> View:
-        own = await asyncio.to_thread(self._view, visit)
+        own = await asyncio.to_thread(self.view, visit)
         view = await call(self._changed, visit) if self._changed else {}
         if view is None:
             view = await asyncio.to_thread(self._tab.paint, visit)
         return view | own
 
-    def _view(self, visit: Visit) -> View:
+    def view(self, visit: Visit) -> View:
         pack = self.chosen(visit)
         unfit = [*CLOSED_BOOK, *(name for name, own in visit.packs.items() if not own.is_playable)]
         names = [name for name in _names(visit) if not (self._playable and name in unfit)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from ..settings import MAX_TEMPERATURE
 from ..texts import UserError
 from .remote.redacting import Redactor
 
@@ -34,6 +35,21 @@ def parse_settings(pairs: Iterable[str]) -> dict[str, Any]:
         with suppress(ValueError, RecursionError):
             settings[name] = json.loads(value.lower() if value in ("True", "False") else value)
     return settings
+
+
+def typed_sampling(temperature: str, seed: str) -> tuple[tuple[str, Any], ...]:
+    """The page's two settings, in the form that `Instructions` holds. An empty one is not sent."""
+    settings: dict[str, Any] = {}
+    if temperature:
+        number = temperature.replace(",", ".")
+        if not re.fullmatch(r"[0-9]*\.?[0-9]+", number) or float(number) > MAX_TEMPERATURE:
+            raise UserError("compare.run.bad_temperature", most=MAX_TEMPERATURE)
+        settings["temperature"] = int(number) if number.isdecimal() else float(number)
+    if seed:
+        if not re.fullmatch(r"[0-9]{1,9}", seed):
+            raise UserError("compare.run.bad_seed")
+        settings["seed"] = int(seed)
+    return checked_settings(settings)
 
 
 def checked_settings(settings: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:

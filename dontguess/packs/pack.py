@@ -54,6 +54,12 @@ class Pack:
         has_options = any(item.options for item in self.items)
         return Style.CHOICE if self.has_passages or has_options else Style.OPEN
 
+    @property
+    def lacks_own_options(self) -> bool:
+        """Whether its author left any out, so that the open style suits it better."""
+        missing = self.for_open or not all(item.options for item in self.items)
+        return self.options_filled or bool(missing)
+
     def in_style(self, style: Style) -> "Pack":
         """The pack to ask in that style, or a `UserError` if it cannot be asked so."""
         if style == Style.OPEN:

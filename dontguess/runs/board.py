@@ -1,17 +1,19 @@
 """A leaderboard: runs of one pack, ranked on the items graded for all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
-from ..exam import Outcome, Tally, penalty, tally
+from ..exam import Failure, Item, Mistake, Outcome, Style, Tally, mistake, penalty, tally
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
 from ..exam.ranking import (
     Sheet,
     Standing,
     graded_for_all,
+    hardest_first,
     is_rankable,
     items_covered,
     lacking,
@@ -20,8 +22,8 @@ from ..exam.ranking import (
 )
 from ..exam.trends import Tallies
 from ..models import BASELINES
-from ..texts import Figure, Message
-from .run import Run
+from ..texts import Figure, Message, Words
+from .run import Record, Run
 from .summary import Summary, summarise
 
 
@@ -43,6 +45,11 @@ class Entry:
     def ungraded(self) -> int:
         return sum(answer.outcome is Outcome.UNGRADED for answer in self.answers.values())
 
+    @cached_property
+    def undecided(self) -> set[str]:
+        """The ids of the items whose replies await a judge."""
+        return {id_ for id_, answer in self.answers.items() if answer.failure is Failure.UNDECIDED}
+
     @property
     def is_baseline(self) -> bool:
         return self.run.header.model in BASELINES
@@ -62,29 +69,31 @@ class Entry:
         return difference(self.answers, other.answers, threshold, withhold=withhold)
 
 
-def _prompt(run: Run) -> str:
-    told = run.header.told_threshold
-    return "plain" if told is None else f"told {told:g}"
+def _traits(run: Run, words: Words) -> list[str]:
+    """All that may tell a run from another of its model."""
+    header, told = run.header, run.header.told_threshold
+    return [
+        words(f"runs.trait.{header.style}"),
+        words("runs.trait.plain") if told is None else words("runs.trait.told", t=float(told)),
+        words("runs.trait.measured") if header.measured else "",
+        " ".join(f"{name}={value}" for name, value in header.settings.items()),
+        " ".join(server.rpartition("//")[2] for server in run.servers),
+    ]
 
 
-_DISTINCTIONS: tuple[Callable[[Run], str], ...] = (
-    lambda run: run.header.style,
-    _prompt,
-    lambda run: " ".join(f"{name}={value}" for name, value in run.header.settings.items()),
-    lambda run: " ".join(server.rpartition("//")[2] for server in run.servers),
-)
-
-
-def entries_of(runs: Sequence[Run], *, withhold: bool = False) -> list[Entry]:
+def entries_of(
+    runs: Sequence[Run], *, withhold: bool = False, words: Words | None = None
+) -> list[Entry]:
     """Each is named for its model and, among runs of one model, for what tells it apart."""
+    traits = {run: _traits(run, words or Words()) for run in runs}
     namesakes = defaultdict(list)
     for run in runs:
-        namesakes[run.header.model].append(run)
+        namesakes[run.header.model].append(traits[run])
     seen: Counter[str] = Counter()
     entries = []
     for run in runs:
-        telling = (d for d in _DISTINCTIONS if len(set(map(d, namesakes[run.header.model]))) > 1)
-        details = ", ".join(filter(None, (distinction(run) for distinction in telling)))
+        differ = (len(set(each)) > 1 for each in zip(*namesakes[run.header.model], strict=True))
+        details = ", ".join(filter(None, compress(traits[run], differ)))
         name = run.header.model.removeprefix("local/") + (f" ({details})" if details else "")
         seen[name] += 1
         numbered = f"{name} #{seen[name]}" if seen[name] > 1 else name
@@ -154,6 +163,30 @@ class Board:
         winner, usual, second = self._rivals(threshold)
         return paired_finding(winner, second.who if usual is winner else usual, threshold)
 
+    @property
+    def models(self) -> list[Entry]:
+        """The entries whose replies are worth reading: baselines only if there is nothing else."""
+        return [entry for entry in self.entries if not entry.is_baseline] or self.entries
+
+    def items_in_order(self) -> list[Item]:
+        """Those that await a judge, and then the hardest."""
+        undecided = {id_ for entry in self.entries for id_ in entry.undecided}
+        items = hardest_first([entry.answers for entry in self.models if not entry.withhold])
+        return sorted(items, key=lambda item: item.id not in undecided)
+
+    @cached_property
+    def invention(self) -> tuple[Entry, Record] | None:
+        """The first thing that a model made up in its own words."""
+        for entry in self.models:
+            if entry.run.header.style is not Style.OPEN:
+                continue
+            for id_, answer in entry.answers.items():
+                if answer.outcome is Outcome.WRONG and mistake(answer) is Mistake.HALLUCINATION:
+                    for record in entry.run.repeats_of(id_):
+                        if entry.run.answer_of(record).outcome is Outcome.WRONG:
+                            return entry, record
+        return None
+
     def score_range(self, entry: Entry, threshold: float) -> tuple[float | None, float | None]:
         """Its penalised score were all that it lacks wrong, and were it all right."""
         own = tally(entry.answers.values(), threshold, withhold=entry.withhold)
@@ -181,6 +214,9 @@ class Board:
             total = self._scope(entry)
             counts = {"count": lacking(entry.answers, total), "total": total}
             yield Message("runs.board.apart", name=entry.label, low=low, high=high, **counts)
+        awaiting = {entry.name: len(entry.undecided) for entry in self.entries if entry.undecided}
+        for name, count in awaiting.items():
+            yield Message("runs.board.undecided", name=name, count=count)
         if not self.ranked:
             if len(self.apart) < len(self.entries):
                 yield Message("runs.board.nothing")
@@ -188,7 +224,9 @@ class Board:
         headers = [entry.run.header for entry in self.ranked]
         if len(self.common) < (total := headers[0].pack_items):
             yield Message("runs.board.common", count=len(self.common), total=total)
-        if len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
+        if len({entry.run.header.style for entry in self.ranked if not entry.is_baseline}) > 1:
+            yield Message("runs.board.styles")
+        elif len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
             yield Message("runs.board.mixed")
         if len(self.ranked) > 1 and not any(
             self.tally(e, threshold).abstained for e in self.ranked
@@ -261,8 +299,8 @@ def sweeps(runs: Iterable[Run]) -> list[list[Run]]:
     groups = defaultdict(list)
     for run in runs:
         header = run.header
-        alike = (header.model, header.pack_fingerprint, header.style, str(header.settings))
-        groups[alike].append(run)
+        alike = (header.model, header.pack_fingerprint, header.style, header.measured)
+        groups[alike, str(header.settings)].append(run)
     return list(groups.values())
 
 

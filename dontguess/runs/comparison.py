@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
-from ..exam import Instructions, Prompt
+from ..exam import Instructions, Outcome, Prompt, Style
 from ..exam.calibration import Audit
 from ..models.baselines import Baseline
-from ..models.embedded.names import default_embedded
+from ..models.embedded.names import CHAT_MODEL, default_embedded
 from ..packs import BUNDLED, Pack
+from ..texts import Words
 from .board import Board, Entry, entries_of, sweeps, told_audit, withheld_audit
-from .recordings import recordings
-from .run import Header, Record, Run
+from .recordings import all_recordings, recordings
+from .run import PERSON, Header, Record, Run, Verdict
 from .store import RunStore
 
 _BASELINES = (Baseline("baseline/idk"), Baseline("baseline/does-not-say"))
@@ -30,6 +31,14 @@ class Comparison:
     withholding: bool = True
     ticks: WeakKeyDictionary[Run, bool] = field(default_factory=WeakKeyDictionary)
     """The runs that the visitor has shown or hidden."""
+    words: Words = field(default_factory=Words)
+    """The language of the rows' names."""
+    _copies: dict[Run, Run] = field(default_factory=dict)
+    """Visitors share a recording, so their verdicts go on a copy, which stands in its place."""
+    _replaced: WeakKeyDictionary[Run, dict[tuple[str, int], Verdict]] = field(
+        default_factory=WeakKeyDictionary
+    )
+    """Others' verdicts that the visitor has overruled, for when they take theirs back."""
 
     @classmethod
     def of(cls, store: RunStore, pack: Pack) -> "Comparison":
@@ -44,6 +53,7 @@ class Comparison:
         if pack.name in BUNDLED:
             self.packs[pack.fingerprint] = pack
         self.show_pack(pack.fingerprint)
+        self.show_pack(pack.in_style(Style.OPEN).fingerprint)
 
     def show_pack(self, fingerprint: str) -> None:
         if fingerprint in self.pack_names():
@@ -61,6 +71,18 @@ class Comparison:
         if self.fingerprint not in self.pack_names():
             self.fingerprint = next(iter(self.packs))
 
+    def decide(self, run: Run, key: tuple[str, int], outcome: Outcome | None) -> None:
+        """Give the visitor's verdict on an open reply or, with no outcome, take it back."""
+        if run.header.style is not Style.OPEN or run.records[key].reply.failure:
+            return
+        if run.recorded and run not in self._copies.values():
+            run = self._copies.setdefault(run, Run(run.header, run.calls, recorded=True))
+            self.ticks[run] = True
+        replaced, standing = self._replaced.setdefault(run, {}), run.records[key].verdict
+        if standing and standing.by != PERSON:
+            replaced[key] = standing
+        run.decide({key: Verdict(outcome, PERSON) if outcome else replaced.get(key)})
+
     def pack_names(self) -> dict[str, str]:
         """The packs that can be shown, by fingerprint."""
         own = {run.header.pack_fingerprint: run.header.pack for run in self.store.runs}
@@ -69,8 +91,10 @@ class Comparison:
     def entries(self) -> list[Entry]:
         """Every run of the pack shown. Call it off the event loop."""
         own = [run for run in self.store.runs if run.header.pack_fingerprint == self.fingerprint]
-        pack = self.pack
-        return entries_of([*recordings(pack).values(), *own, *_baselines(pack)] if pack else own)
+        if pack := self.pack:
+            recorded = [self._copies.get(run, run) for run in all_recordings(pack)]
+            own = [*recorded, *own, *_baselines(pack)]
+        return entries_of(own, words=self.words)
 
     def shown(self) -> list[Entry]:
         hidden = self._hidden_at_first()
@@ -92,10 +116,12 @@ class Comparison:
         """
         shown = {entry.run: entry for entry in self.shown() if not entry.is_baseline}
         found: dict[Entry, Audit | None] = {}
-        for runs in sweeps(entry.run for entry in self.entries()):
+        groups = sweeps(entry.run for entry in self.entries())
+        unprompted = [Run(replace(runs[0].header, prompt=Prompt.PLAIN)) for runs in groups]
+        for runs, named in zip(groups, entries_of(unprompted, words=self.words), strict=True):
             entries = [shown[run] for run in runs if run in shown]
             if entries and (told := told_audit(runs)):
-                found[replace(entries[0], name=runs[0].header.model)] = told
+                found[replace(entries[0], name=named.name)] = told
             else:
                 found |= {
                     e: withheld_audit(e.answers) if e.has_confidence else None for e in entries
@@ -103,21 +129,34 @@ class Comparison:
         return found
 
     def _hidden_at_first(self) -> list[Run]:
-        """Of the recordings, the default model and its best rival are few enough to see cross."""
+        """The recordings but for a few: the chat model's own words, where the pack has them.
+
+        Otherwise the default model and its best rival, which are few enough to see cross.
+        """
         if not (pack := self.pack):
             return []
-        default = default_embedded(pack.language)
-        rivals = [run for name, run in recordings(pack).items() if name != default]
-        return sorted(rivals, key=lambda run: -run.score().right)[1:]
+        every = all_recordings(pack)
+        first = [r for r in every if (r.header.model, r.header.style) == (CHAT_MODEL, Style.OPEN)]
+        if not first:
+            default = default_embedded(pack.language)
+            ranked = sorted(
+                recordings(pack).values(),
+                key=lambda run: (run.header.model != default, -run.score().right),
+            )
+            first = ranked[:2]
+        return [run for run in every if run not in first]
 
 
 def _baselines(pack: Pack) -> list[Run]:
+    """With no trap and no passage, does-not-say is only another way to abstain."""
     if pack not in _baseline_runs:
+        lettered = all(item.options and item.key for item in pack.items)
+        style = Style.CHOICE if lettered else Style.OPEN
         _baseline_runs[pack] = [
             Run(
-                Header.of(model, pack, Instructions(Prompt.PLAIN)),
-                (Record(item, model.reply(item.query)) for item in pack.items),
+                Header.of(model, pack, Instructions(Prompt.PLAIN, style=style)),
+                (Record(item, model.reply(item.query, style)) for item in pack.items),
             )
-            for model in _BASELINES
+            for model in _BASELINES[: 2 if pack.has_traps or pack.has_passages else 1]
         ]
     return _baseline_runs[pack]

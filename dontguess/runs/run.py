@@ -199,9 +199,11 @@ class Run:
         return record.reply if record else None
 
     def replies(self, item_id: str) -> list[Reply]:
-        """Every repeat's reply."""
+        return [record.reply for record in self.repeats_of(item_id)]
+
+    def repeats_of(self, item_id: str) -> list[Record]:
         records = (self.records.get((item_id, repeat)) for repeat in range(MAX_REPEATS))
-        return [record.reply for record in records if record]
+        return [record for record in records if record]
 
     def needs(self, item_id: str, repeat: int = 0) -> bool:
         """Whether that call is missing or failed, or its reply was empty, cut off or refused."""
@@ -217,6 +219,10 @@ class Run:
     @property
     def verdicts(self) -> dict[tuple[str, int], Verdict]:
         return {key: record.verdict for key, record in self.records.items() if record.verdict}
+
+    @property
+    def decided_by_person(self) -> bool:
+        return any(call.verdict and call.verdict.by == PERSON for call in self.calls)
 
     @property
     def repeats(self) -> int:

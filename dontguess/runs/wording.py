@@ -5,6 +5,7 @@ from ..exam.paired import Difference
 from ..texts import Words
 from .board import Board
 from .plan import Quote
+from .run import PERSON
 
 
 def dollars(words: Words, cost: float | None) -> str:
@@ -27,6 +28,11 @@ def price_tag(words: Words, quote: Quote) -> str:
     if not quote.cost and not quote.unpriced:
         sentences.append(words("compare.run.free"))
     return " ".join(sentences)
+
+
+def judge_name(words: Words, judge: str) -> str:
+    """A judge model goes by its own name."""
+    return words(f"compare.judge.{judge}") if judge in (PERSON, "model-labelled") else judge
 
 
 def evidence(words: Words, gap: Difference) -> str:

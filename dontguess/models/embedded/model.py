@@ -8,13 +8,13 @@ from threading import Event
 from typing import TypeVar
 
 from ...exam import LETTERS, Failure, Instructions, Reply, Style
+from ...settings import MAX_TEMPERATURE
 from ...texts import UserError
 from ..protocol import ModelError
 from .runtime import Emit, Written
 from .tokens import Tokenizer
 
 T = TypeVar("T")
-MAX_TEMPERATURE = 2
 
 
 def temperature_of(instructions: Instructions) -> float:
