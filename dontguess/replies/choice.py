@@ -205,7 +205,7 @@ class _Reader:
         given, option = _sentences(after)[0], plain(self.shown.get(letter, ""))
         if mark not in (")", ".", ":", "-") or not option or phrases.REMARK.search(given):
             return False
-        if bare_confidence(given) is not None and "%" not in option:
+        if ("%" in given or bare_confidence(given) is not None) and "%" not in option:
             return False
         said = terms(given)
         if not said or letter.lower() in words(given) or len(words(given)) > len(words(option)) + 1:
