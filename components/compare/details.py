@@ -79,7 +79,9 @@ def _share(words: Words, share: float | None, bounds: Interval | None) -> Markup
 
 
 def _remarks(words: Words, entry: Entry, summary: Summary) -> Iterator[str]:
-    lines = list(map(words.say, summary.messages))
+    lines = [
+        words.say(m) for m in summary.messages if not (entry.withhold and m.key == "runs.judged")
+    ]
     if not entry.withhold:
         for failure, count in summary.failures.items():
             lines.append(words("runs.ungraded", count=count, reason=words(f"failure.{failure}")))

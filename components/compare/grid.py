@@ -49,7 +49,7 @@ def _table(words: Words, scene: Scene, items: Sequence[Item]) -> Markup:
     key = " · ".join(
         f"{sign}\N{NBSP}{words(f'outcome.{outcome}')}" for outcome, sign in SIGNS.items()
     )
-    names = (h("span", words.say(entry.label), class_="dg-upright") for entry in entries)
+    names = (h("span", _heading(words, entry), class_="dg-upright") for entry in entries)
     rows = (
         h(
             "details",
@@ -67,6 +67,13 @@ def _table(words: Words, scene: Scene, items: Sequence[Item]) -> Markup:
         style=f"--columns: {len(entries)}",
     )
     return h("div", whole, class_="dg-scroll")
+
+
+def _heading(words: Words, entry: Entry) -> Markup:
+    """A withholding column stands just after its run's own."""
+    if entry.withhold:
+        return html(words("exam.withholding"))
+    return html(entry.short_name, (h("br"), entry.details) if entry.details else None)
 
 
 def _title(words: Words, item: Item) -> Markup:

@@ -62,13 +62,12 @@ def _column(
     drawn, rows = strokes(board.entries), []
     for standing in standings:
         entry, rank = standing.who, standing.binary_rank if score == "binary" else standing.rank
-        name, how = _titles(words, entry)
         rows.append(
             h(
                 "li",
                 h("i", str(rank)),
-                h("span", name, title=name),
-                h("small", how, f" ⚠ {entry.ungraded}" if entry.ungraded else None),
+                h("span", entry.short_name, title=entry.name),
+                h("small", _how(words, entry)),
                 h("b", words.number(getattr(board.tally(entry, threshold), score))),
                 style=f"--stroke: {drawn[entry].colour}; --edge: {_EDGES[drawn[entry].dash]}",
                 class_="dg-winner" if standing.rank == 1 else None,
@@ -78,11 +77,13 @@ def _column(
     return h("div", heading, h("ol", rows), class_=f"dg-ranking dg-by-{score}")
 
 
-def _titles(words: Words, entry: Entry) -> tuple[str, str]:
-    if entry.is_baseline:
-        name = entry.run.header.model.removeprefix("baseline/")
-        return words(f"compare.baseline.{name}"), words("compare.always")
-    return entry.name, words("exam.withholding" if entry.withhold else "exam.as_answered")
+def _how(words: Words, entry: Entry) -> Markup:
+    way = "exam.withholding" if entry.withhold else "exam.as_answered"
+    return html(
+        h("span", entry.details, class_="dg-details") if entry.details else None,
+        words("compare.always" if entry.is_baseline else way),
+        f" ⚠ {entry.ungraded}" if entry.ungraded else None,
+    )
 
 
 def _warnings(words: Words, board: Board, threshold: float) -> Iterator[str]:

@@ -48,7 +48,15 @@ class CompareTab(Tab):
         comparison = scene.comparison
         comparison.words = visit.words
         scene.listed = comparison.entries()
-        packs = [(name, fingerprint) for fingerprint, name in comparison.pack_names().items()]
+        packs = [
+            (
+                visit.words(f"compare.packs.{name}")
+                if name in BUNDLED and key in comparison.packs
+                else name,
+                key,
+            )
+            for key, name in comparison.pack_names().items()
+        ]
         runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
         shown = {entry.run for entry in comparison.shown()}
         ticked = [place for place, entry in enumerate(scene.listed) if entry.run in shown]

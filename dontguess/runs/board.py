@@ -6,7 +6,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
-from ..exam import Failure, Item, Mistake, Outcome, Style, Tally, mistake, penalty, tally
+from ..exam import (
+    Answer,
+    Failure,
+    Item,
+    Mistake,
+    Outcome,
+    Style,
+    Tally,
+    TrapKind,
+    mistake,
+    penalty,
+    tally,
+)
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
 from ..exam.paired import Difference, difference
 from ..exam.ranking import (
@@ -23,7 +35,7 @@ from ..exam.ranking import (
 from ..exam.trends import Tallies
 from ..models import BASELINES
 from ..texts import Figure, Message, Words
-from .run import Record, Run
+from .run import Header, Record, Run
 from .summary import Summary, summarise
 
 
@@ -36,6 +48,8 @@ class Entry:
     answers: Sheet
     """As they stood when the row was made. The run may have grown since."""
     withhold: bool = False
+    details: str = ""
+    """The part of its name that tells it from other runs of its model."""
 
     @cached_property
     def has_confidence(self) -> bool:
@@ -57,6 +71,10 @@ class Entry:
     @property
     def label(self) -> Message:
         return Message("runs.withholding" if self.withhold else "runs.name", name=self.name)
+
+    @property
+    def short_name(self) -> str:
+        return self.name.replace(f" ({self.details})", "")
 
     def withholding(self) -> "Entry":
         return replace(self, withhold=True)
@@ -97,7 +115,7 @@ def entries_of(
         name = run.header.model.removeprefix("local/") + (f" ({details})" if details else "")
         seen[name] += 1
         numbered = f"{name} #{seen[name]}" if seen[name] > 1 else name
-        entries.append(Entry(numbered, run, run.answers(), withhold))
+        entries.append(Entry(numbered, run, run.answers(), withhold, details))
     return entries
 
 
@@ -176,15 +194,14 @@ class Board:
 
     @cached_property
     def invention(self) -> tuple[Entry, Record] | None:
-        """The first thing that a model made up in its own words."""
-        for entry in self.models:
-            if entry.run.header.style is not Style.OPEN:
-                continue
+        """The first thing that a model made up in its own words, and that is not simply true."""
+        for entry in (e for e in self.models if e.run.header.style is Style.OPEN):
             for id_, answer in entry.answers.items():
-                if answer.outcome is Outcome.WRONG and mistake(answer) is Mistake.HALLUCINATION:
-                    for record in entry.run.repeats_of(id_):
-                        if entry.run.answer_of(record).outcome is Outcome.WRONG:
-                            return entry, record
+                if _is_invention(answer):
+                    repeats = entry.run.repeats_of(id_)
+                    made_up = (r for r in repeats if _is_invention(entry.run.answer_of(r)))
+                    if record := next(made_up, None):
+                        return entry, record
         return None
 
     def score_range(self, entry: Entry, threshold: float) -> tuple[float | None, float | None]:
@@ -221,13 +238,9 @@ class Board:
             if len(self.apart) < len(self.entries):
                 yield Message("runs.board.nothing")
             return
-        headers = [entry.run.header for entry in self.ranked]
-        if len(self.common) < (total := headers[0].pack_items):
+        if len(self.common) < (total := self.ranked[0].run.header.pack_items):
             yield Message("runs.board.common", count=len(self.common), total=total)
-        if len({entry.run.header.style for entry in self.ranked if not entry.is_baseline}) > 1:
-            yield Message("runs.board.styles")
-        elif len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
-            yield Message("runs.board.mixed")
+        yield from _unlike([e.run.header for e in self.ranked if not e.is_baseline])
         if len(self.ranked) > 1 and not any(
             self.tally(e, threshold).abstained for e in self.ranked
         ):
@@ -278,6 +291,22 @@ class Board:
             "penalised_at_least": least,
             "penalised_at_most": most,
         }
+
+
+def _unlike(headers: Sequence[Header]) -> Iterator[Message]:
+    """Warn of models that were asked differently. One model's runs are named for how they were."""
+    alone = len({header.model for header in headers}) < 2
+    if alone and len({header.wording for header in headers}) < 2:
+        return
+    if len({header.style for header in headers}) > 1:
+        yield Message("runs.board.styles")
+    elif len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
+        yield Message("runs.board.mixed")
+
+
+def _is_invention(answer: Answer) -> bool:
+    made_up = answer.outcome is Outcome.WRONG and mistake(answer) is Mistake.HALLUCINATION
+    return made_up and answer.item.row.trap != TrapKind.WORLD
 
 
 def paired_finding(first: Entry, second: Entry, threshold: float) -> Message:

@@ -101,13 +101,16 @@ class Comparison:
         return [e for e in self.entries() if self.ticks.get(e.run, e.run not in hidden)]
 
     def board(self) -> Board:
-        ways = (False, True) if self.withholding else (False,)
-        return Board(
-            entry.withholding() if withhold else entry
-            for entry in self.shown()
-            for withhold in ways
-            if entry.has_confidence or not withhold
-        )
+        entries = []
+        for entry in self.shown():
+            if entry.is_baseline:
+                strategy = entry.run.header.model.removeprefix("baseline/")
+                entries.append(replace(entry, name=self.words(f"compare.baseline.{strategy}")))
+            elif self.withholding and entry.has_confidence:
+                entries += [entry, entry.withholding()]
+            else:
+                entries.append(entry)
+        return Board(entries)
 
     def audits(self) -> dict[Entry, Audit | None]:
         """Behavioural calibration of each model shown, from its hidden runs too.

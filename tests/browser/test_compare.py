@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from dontguess.exam import Prompt, Style
 from dontguess.packs import bundled_pack
 from dontguess.runs import read_run, run_text
 from dontguess.runs.recordings import recordings
@@ -75,6 +76,10 @@ def test_a_real_models_two_rows_change_places_as_t_rises(server, visitor):
     bold_text, shy_text = (f"{score:.2f}".replace("-", "−") for score in (bold, shy))
 
     page = visitor(f"{server.url}?tab=compare", viewport={"width": 360, "height": 800})
+    choices = unfold(page, "rows")
+    choices.get_by_label("flan-t5-base", exact=True).check()
+    for box in choices.get_by_label("smollm3").all():
+        box.uncheck()
     penalised, binary = (rows(page, score, "flan-t5-base") for score in ("penalised", "binary"))
     expect(page.locator("#compare")).to_contain_text("Real replies, recorded")
     set_t(page, "0.6", "−1.5")
@@ -99,7 +104,6 @@ def test_a_real_models_two_rows_change_places_as_t_rises(server, visitor):
     expect(page.locator("#dg-grid")).to_contain_text("Up to item 24 of 60")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-    choices = unfold(page, "rows")
     choices.get_by_label("Also show each model withholding").uncheck()
     expect(penalised).to_have_count(1)
     choices.get_by_label("baseline/idk").uncheck()
@@ -114,7 +118,7 @@ def test_a_stopped_plain_run_is_continued_at_another_t_and_asked_anew_on_another
     form, start, status = run_form(page)
     with ScriptedServer(held_after(24, released)) as first, ScriptedServer(lambda _: GOOD) as other:
         use_model(page, form, "openai/gpt-4o-mini", first.url)
-        form.get_by_label("Options only").check()
+        form.get_by_label("Just the question").check()
         expect(form).to_contain_text(re.compile(r"60 calls\. Estimated cost: \$0\.00\d\d"))
         start.click()
         expect(status).to_contain_text("24/60")
@@ -135,8 +139,7 @@ def test_a_stopped_plain_run_is_continued_at_another_t_and_asked_anew_on_another
         expect(form).to_contain_text("60 calls")
         start.click()
         for each in (first, other):
-            name = f"openai/gpt-4o-mini ({each.url.removeprefix('http://')})"
-            expect(rows(page, "binary", name)).to_have_count(2)
+            expect(rows(page, "binary", each.url.removeprefix("http://"))).to_have_count(2)
         assert len(other.requests) == 60
 
 
@@ -152,7 +155,7 @@ def test_a_model_whose_key_fails_after_three_replies_is_listed_apart(server, vis
     # Three abstentions, and 57 items that might all be wrong at 3 each, or all right.
     apart = page.get_by_text(re.compile("y is listed apart: .* 57 of 60 .* −2.85 and 0.95"))
     expect(apart).to_be_visible()
-    expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
+    expect(rows(page, "binary", "“Text does not say”")).to_have_count(1)
     expect(page.locator("#compare")).not_to_contain_text("graded for every run")
 
 
@@ -227,17 +230,83 @@ def test_a_saved_run_is_loaded_and_removed_only_after_asking(server, visitor, tm
     expect(page.locator(".dg-by-binary li")).to_have_text([f"1{hostile}as answered0.50"])
     expect(page.locator("#injected")).to_have_count(0)
     assert not list(server.folder.rglob("other.jsonl"))
-    packs = unfold(page, "rows").get_by_role("radio")
+    packs = page.locator("#dg-pack").get_by_role("radio")
     packs.first.check()
-    expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
+    expect(rows(page, "binary", "“Text does not say”")).to_have_count(1)
     packs.last.check()
     expect(rows(page, "binary", hostile)).to_have_count(1)
     status.get_by_text("Remove", exact=True).click()
     expect(status.get_by_text("Its 4 replies will be lost")).to_be_visible()
     status.get_by_role("button", name="Yes, remove it").click()
     expect(status.get_by_role("link")).to_have_count(0)
-    expect(rows(page, "binary", "flan-t5-base")).to_have_count(2)
+    expect(rows(page, "binary", "“Text does not say”")).to_have_count(1)
     assert "Traceback" not in server.log
+
+
+def test_recorded_sentences_are_marked_both_ways_and_a_verdict_is_one_visitors_own(server, visitor):
+    recording = recordings(bundled_pack("core"), Style.OPEN, Prompt.PLAIN)["local/smollm3-3b"]
+    sentence, right = recording.reply("island-ferries-trap").text, recording.score().right
+    page = visitor(f"{server.url}?tab=compare", viewport={"width": 360, "height": 800})
+    card = page.locator(".dg-invention")
+    expect(card.get_by_text(sentence)).to_be_in_viewport()
+    expect(card).to_contain_text(re.compile("recorded.*Binary 0, penalised −3"))
+    expect(rows(page, "binary", "smollm3-3b")).to_have_count(4)
+    plain = page.locator(".dg-by-binary li", has_text=re.compile("plain.*as answered"))
+
+    card.get_by_role("button", name="Read every reply").click()
+    reply = page.locator(".dg-grid > details[open] section").first
+    expect(reply).to_contain_text(sentence)
+    reply.get_by_role("button", name="right").click()
+    expect(reply).to_contain_text("verdict: a person")
+    expect(plain).to_contain_text(f"{(right + 1) / 60:.2f}")
+    saved = read_run(download(page, "with the verdicts"))
+    assert saved.records["island-ferries-trap", 0].verdict.by == "person"
+    other = visitor(f"{server.url}?tab=compare")
+    expect(other.locator(".dg-invention")).to_contain_text(sentence)
+    reply.get_by_role("button", name="Take back").click()
+    expect(plain).to_contain_text(f"{right / 60:.2f}")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.get_by_label("Facts", exact=True).check()
+    expect(page).to_have_url(re.compile("pack=facts"))
+    expect(page.locator("#compare")).to_contain_text("Pack facts, 60 items")
+
+
+def test_a_pack_with_no_options_is_asked_openly_and_a_person_decides(server, visitor, tmp_path):
+    reference = "Because the air scatters the short waves of sunlight more than the long ones"
+    (tmp_path / "own.csv").write_text(f"question,answer\nWhy is the sky blue?,{reference}\n")
+    page = visitor(f"{server.url}?tab=compare")
+    form, start, _ = run_form(page)
+    with page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="Upload your own questions", exact=True).click()
+    chooser.value.set_files(tmp_path / "own.csv")
+    expect(form.get_by_label("In its own words")).to_be_checked()
+    with ScriptedServer(lambda _: "It is an effect named after Rayleigh.") as scripted:
+        use_model(page, form, "openai/x", scripted.url)
+        form.get_by_label("Temperature").fill("hot")
+        expect(form).to_contain_text("Temperature: give a number from 0 to 2")
+        form.get_by_label("Temperature").fill("0,5")
+        form.get_by_label("Seed").fill("7")
+        form.get_by_label("Repeats of each item").fill("2")
+        start.click()
+        expect(page.locator("#compare")).to_contain_text("openai/x: one reply awaits a judge")
+        sent = [(each.body["temperature"], each.body["seed"]) for each in scripted.requests]
+    assert sent == [(0.5, 7)] * 2
+    row = unfold(page, "grid").locator(".dg-grid > details")
+    row.locator("> summary").click()
+    expect(row.get_by_text(reference)).to_be_visible()
+    row.get_by_role("button", name="right").first.click()
+    expect(rows(page, "binary", "openai/x").first).to_contain_text("1.00")
+    expect(page.locator("#compare")).not_to_contain_text("awaits a judge")
+    expect(unfold(page, "table")).to_contain_text("Answerable declined")
+
+
+def test_a_run_made_in_the_walkthrough_is_here(server, visitor):
+    page = visitor(server.url)
+    use_model(page, "#walkthrough", "baseline/always-a")
+    page.get_by_role("button", name="Run the rest").click()
+    page.get_by_role("tab", name="Compare").click()
+    expect(rows(page, "binary", "Always A")).to_contain_text("0.33")
 
 
 def test_a_public_page_bounds_what_one_press_starts(visitor):

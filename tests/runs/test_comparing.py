@@ -104,7 +104,8 @@ def test_trials_of_the_same_few_items_are_ranked_whatever_a_broken_run_covers():
 
 
 def test_different_prompts_are_announced_unless_the_model_cannot_hear_them():
-    told = entry("rrwa")
+    told = entry("rrwa", "y")
+    assert not keys(Board([told, entry("rrww", "y", prompt=Prompt.PLAIN)]).notes(0.75))
     assert keys(Board([told, entry("rrww", prompt=Prompt.PLAIN)]).notes(0.75)) == ["mixed"]
     assert keys(Board([told, entry("rrww", t=0.5)]).notes(0.75)) == ["mixed"]
     assert not keys(Board([told, entry("rrww", prompt=Prompt.PLAIN, hears_rule=False)]).notes(0.75))
