@@ -49,12 +49,7 @@ class CompareTab(Tab):
         comparison.words = visit.words
         scene.listed = comparison.entries()
         packs = [
-            (
-                visit.words(f"compare.packs.{name}")
-                if name in BUNDLED and key in comparison.packs
-                else name,
-                key,
-            )
+            (visit.words(f"compare.packs.{name}") if key in comparison.packs else name, key)
             for key, name in comparison.pack_names().items()
         ]
         runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
