@@ -85,8 +85,10 @@ class Comparison:
 
     def pack_names(self) -> dict[str, str]:
         """The packs that can be shown, by fingerprint."""
-        own = {run.header.pack_fingerprint: run.header.pack for run in self.store.runs}
-        return {key: pack.name for key, pack in self.packs.items()} | own
+        names = {fingerprint: pack.name for fingerprint, pack in self.packs.items()}
+        for run in self.store.runs:
+            names.setdefault(run.header.pack_fingerprint, run.header.pack)
+        return names
 
     def entries(self) -> list[Entry]:
         """Every run of the pack shown. Call it off the event loop."""
