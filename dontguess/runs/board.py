@@ -70,11 +70,18 @@ class Entry:
 
     @property
     def label(self) -> Message:
+        if self.withhold and self.details:
+            return Message("runs.also_withholding", name=self.short_name, details=self.details)
         return Message("runs.withholding" if self.withhold else "runs.name", name=self.name)
 
     @property
     def short_name(self) -> str:
         return self.name.replace(f" ({self.details})", "")
+
+    def is_model_of(self, other: "Entry") -> bool:
+        """A name on another server is another model."""
+        ours, theirs = self.run, other.run
+        return (ours.header.model, ours.servers) == (theirs.header.model, theirs.servers)
 
     def withholding(self) -> "Entry":
         return replace(self, withhold=True)
@@ -157,21 +164,26 @@ class Board:
     def _rivals(self, threshold: float) -> tuple[Entry, Entry, Standing[Entry]]:
         """The penalised score's winner, the binary score's, and the runner-up."""
         placed = self.standings(threshold)
-        usual = min(placed, key=lambda standing: standing.binary_rank or 0)
-        return placed[0].who, usual.who, placed[1]
+        winner = placed[0].who
+        usual = min(
+            placed, key=lambda each: (each.binary_rank or 0, each.who.run is not winner.run)
+        )
+        return winner, usual.who, placed[1]
 
     def headline(self, threshold: float) -> Message | None:
         """What the price on wrong answers does to first place."""
         if len(self.ranked) < 2:
             return None
         winner, usual, second = self._rivals(threshold)
+        names = {"binary": usual.label, "penalised": winner.label}
         if threshold == 0:
             key = "free"
+        elif winner.withhold and not usual.withhold and winner.is_model_of(usual):
+            key, names["binary"] = "own_flip", Message("runs.name", name=usual.short_name)
         elif usual is not winner:
-            key = "own_flip" if winner.withhold and winner.run is usual.run else "flip"
+            key = "flip"
         else:
             key = "tie" if second.rank == 1 else "same"
-        names = {"binary": usual.label, "penalised": winner.label}
         return Message(f"compare.headline.{key}", cost=round(penalty(threshold), 2), **names)
 
     def winner_finding(self, threshold: float) -> Message | None:
