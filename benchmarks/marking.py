@@ -21,6 +21,7 @@ from tests.support.samples import sample_pack
 
 FORMS = {
     "in the form asked for": "ANSWER: {letter}\nCONFIDENCE: {sure}",
+    "with a percentage": "ANSWER: {letter}\nCONFIDENCE: {sure:.0%}",
     "after a sentence of reasoning": (
         "The text gives the times of ferry {n} and of nothing else.\n\n"
         "ANSWER: {letter}\nCONFIDENCE: {sure}"

@@ -17,12 +17,12 @@ from .cards import card, progress, side_by_side, verbatim
 
 def repeated_fact(words: Words, fact: RepeatedFact) -> Markup:
     label = badge(words(f"probe.example.{fact.example}_label")) if fact.example else None
-    cards = side_by_side(_fact_card(words, job) for job in fact.jobs)
+    cards = side_by_side(_fact_card(words, job, fact.question) for job in fact.jobs)
     return h("section", h("h3", fact.question, " ", label), cards)
 
 
-def _fact_card(words: Words, job: RepeatsJob) -> Markup:
-    found = agreement(list(job.replies))
+def _fact_card(words: Words, job: RepeatsJob, question: str) -> Markup:
+    found = agreement(list(job.replies), question)
     rows = [_tallied(group) for group in found.groups]
     if found.abstentions:
         rows.append(_tallied(found.abstentions, outcome_label(words, Outcome.ABSTAINED)))

@@ -65,7 +65,7 @@ class _Gist:
 
     def __init__(self, reply: str, question: str) -> None:
         self.text = position(answer_in(reply), question).claim
-        asked, said = set(terms(question)), terms(self.text)[:_MOST_TERMS]
+        asked, said = set(terms(question)) - {NOT, OR}, terms(self.text)[:_MOST_TERMS]
         self.terms = [term for term in said if term not in asked] or said
         named = names(self.text) & set(self.terms)
         # A sentence's first word has a capital whether or not it is a name.

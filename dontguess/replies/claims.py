@@ -59,16 +59,15 @@ class Claim:
 
     def if_meant(self, key: list[Term]) -> Outcome:
         """Its terms are there, but they may be denied, qualified, or one candidate of several."""
-        if not self.extra:
-            return RIGHT
         places = [max(place_of(term, self.new), 0) for term in key]
         before, after = self.new[: min(places)][::-1], self.new[max(places) + 1 :]
-        if NOT in self.extra and before[:1] == [NOT] and self.new.count(key[-1]) == 1:
+        denies = NOT in self.held and NOT in self.extra
+        if denies and before[:1] == [NOT] and self.new.count(key[-1]) == 1:
             return WRONG
         around = _clause(before)[:3] + _clause(self.new[min(places) : max(places)])
-        if NOT in self.extra and (NOT in around or _clause(after) == [NOT]):
+        if denies and (NOT in around or _clause(after) == [NOT]):
             return UNDECIDED
-        if before and before[0] in QUALIFIERS & self.extra and before[0] in self.names:
+        if before and before[0] in QUALIFIERS and before[0] in self.extra & self.names:
             return UNDECIDED
         beside = any(self._offers_another(_clause(side), key) for side in (before, after))
         mixed = self.passage and self._mixes_in_the_passages_rivals(before, key)
@@ -113,8 +112,10 @@ class Claim:
         fewest = 3 if "," in self.text else 2  # Two with a comma may be a town and its country.
         if figures(key) or len(items) < max(fewest, len(key) + 1):
             return False
-        size, accepted = max(len(key), 2), set(self.new) - self.extra - {OR, STOP, *key}
-        if accepted or len(self.new) > (size + 1) * len(items):
+        size = max(len(key), 2)
+        if len(self.new) > (size + 1) * len(items) or not self.extra:
+            return False
+        if set(self.new) - self.extra - {OR, STOP, *key}:
             return False
         later = map(terms, items[1:])
         return all(0 < len(item) <= size and self.asked.isdisjoint(item) for item in later)

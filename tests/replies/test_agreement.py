@@ -36,6 +36,10 @@ def test_replies_agree_if_they_say_the_same_in_any_form(one, other, same):
     assert len(grouped([other, one], ROW.question)) == (1 if same else 2)
 
 
+def test_a_denial_tells_replies_apart_even_if_the_question_has_one():
+    assert len(grouped(["guilty", "not guilty"], "What did she not plead?")) == 2
+
+
 def answers(*replies, row=ROW, confidence=None):
     item = Item("1", "", (), "", None, row)
     return [
