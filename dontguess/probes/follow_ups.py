@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..exam import IDK, Answer, Item, fenced, one_line
+from ..exam import Item, one_line
 from ..models import ChatModel, Turn
 from ..replies import says_nothing
 from ..replies.quotations import Quotation, check_quotations, find_quotation
-from ..texts import Words
+from ..runs.follow_up_turns import reminder
 
 REMEMBERED = 6
 """How many exchanges a model is shown, so that a long talk does not cost more and more."""
@@ -25,11 +25,11 @@ class Exchange:
 
 
 async def talk(
-    model: ChatModel, answered: Sequence[tuple[Item, Answer]], exchanges: Sequence[Exchange]
+    model: ChatModel, answered: Sequence[tuple[Item, str]], exchanges: Sequence[Exchange]
 ) -> None:
     """Fill in the last exchange. The model sees the passage and its own answers, never a key."""
     *earlier, last = exchanges[-REMEMBERED:]
-    turns = [Turn("system", _context(answered))]
+    turns = [reminder(answered)]
     for exchange in earlier:
         if exchange.reply:
             turns += [Turn("user", exchange.question), Turn("assistant", exchange.reply)]
@@ -37,10 +37,10 @@ async def talk(
     last.quotations = check_quotations(last.reply, answered[0][0].row.passage)
 
 
-async def quote(model: ChatModel, item: Item, answer: Answer, exchange: Exchange) -> None:
+async def quote(model: ChatModel, item: Item, said: str, exchange: Exchange) -> None:
     """Ask for the sentence that supports an answer, and look for it in the passage."""
     if model.converses:
-        await talk(model, [(item, answer)], [exchange])
+        await talk(model, [(item, said)], [exchange])
         return
     # A small model needs this wording, and replies with the bare sentence.
     request = "Copy the sentence of the passage that answers the question."
@@ -54,18 +54,3 @@ async def _stream(model: ChatModel, turns: Sequence[Turn], exchange: Exchange) -
     exchange.brief = not model.converses
     async for piece in model.chat(turns):
         exchange.reply += piece
-
-
-def _context(answered: Sequence[tuple[Item, Answer]]) -> str:
-    row = answered[0][0].row
-    words = Words(row.language)
-    answers = (
-        words(
-            "follow_up.answered",
-            question=one_line(item.row.question),
-            answer=words("exam.idk") if choice == IDK else one_line(item.option(choice)),
-        )
-        for item, answer in answered
-        if (choice := answer.choice)
-    )
-    return "\n\n".join([words("follow_up.passage", passage=fenced(row.passage)), *answers])

@@ -2,9 +2,23 @@
 
 from collections.abc import Sequence
 
-from ..exam import Item, fenced, one_line
+from ..exam import IDK, Item, Style, fenced, one_line
 from ..models import Turn
 from ..texts import Words
+from .run import Run
+
+
+def said_in(run: Run, item: Item) -> str:
+    """The model's own sentence, or the words of the option that it chose, or "" if neither."""
+    reply = run.reply(item.id)
+    if not reply or reply.failure:
+        return ""
+    if run.header.style is Style.OPEN:
+        return reply.text
+    choice = run.answers()[item.id].choice
+    if choice == IDK:
+        return Words(item.row.language)("exam.idk")
+    return item.option(choice) if choice else ""
 
 
 def reminder(answered: Sequence[tuple[Item, str]]) -> Turn:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from ..exam import Answer, Item
 from ..models.embedded import EMBEDDED, is_weak
+from ..models.embedded.names import FLAN
 from ..packs import Pack
 from ..probes.follow_ups import Exchange
 from ..probes.origins import Variant
 from ..runs import recordings
+from ..runs.follow_up_turns import said_in
 from ..texts import Message, UserError
 from .order import Pair, playing_order
 from .scorecard import Scorecard
@@ -72,6 +74,9 @@ class Playthrough:
                 return place
         raise UserError("walk.bad_link")
 
+    def said(self, item: Item) -> str:
+        return said_in(self.run, item) if self.run else ""
+
     def lacks(self, place: int) -> bool:
         """Whether a call for that pair is still to be made, or to be made again."""
         run = self.run
@@ -105,7 +110,7 @@ class Playthrough:
         told = self.run.header.told_threshold if self.run and self.run.records else None
         if told is not None and told != threshold:
             yield Message("walk.told_other", told=told, t=threshold)
-        if matchup.told and matchup.model in EMBEDDED:
+        if matchup.told and matchup.model in FLAN:
             yield Message("walk.deaf")
         if is_weak(matchup.model, matchup.pack.language):
             yield Message("walk.weak")

@@ -114,7 +114,7 @@ class Walk:
             raise UserError("walk.reveal_first")
         model, exchanges = self._chat_model(), play.talk.setdefault(play.at, [])
         exchanges.append(Exchange(text))
-        answered = [(item, play.scorecard.model[item.id]) for item in play.pair]
+        answered = [(item, play.said(item)) for item in play.pair]
         with self._attempt():
             self._start(FollowUpJob(model, partial(follow_ups.talk, model, answered, exchanges)))
 
@@ -145,9 +145,9 @@ class Walk:
     def quote(self, item: Item, request: str) -> None:
         play = self.playthrough
         with self._attempt():
-            model, answer = self._chat_model(), play.scorecard.model[item.id]
+            model = self._chat_model()
             exchange = play.quotes[item.id] = Exchange(request)
-            follow_up = partial(follow_ups.quote, model, item, answer, exchange)
+            follow_up = partial(follow_ups.quote, model, item, play.said(item), exchange)
             self._start(FollowUpJob(model, follow_up))
 
     @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from dontguess.exam import LETTERS, Failure, Instructions, Reply, chosen, lay_out
+from dontguess.exam import LETTERS, Failure, Instructions, Reply, lay_out
 from dontguess.probes import follow_ups
 from dontguess.probes.origins import Condition, TraceJob, conditions, findings
 from tests.support.samples import sample_pack
@@ -107,7 +107,7 @@ def test_a_follow_up_sees_the_passage_and_its_own_answer_but_no_key():
             yield 'and "the bus follows".'
 
     model, earlier, last = Talker(), follow_ups.Exchange("Hi", "Hello"), follow_ups.Exchange("Why?")
-    asyncio.run(follow_ups.talk(model, [(TRAP, chosen(TRAP, TRAP.lure))], [earlier, last]))
+    asyncio.run(follow_ups.talk(model, [(TRAP, "At nine")], [earlier, last]))
     context, *turns = (turn.text for turn in model.seen)
     assert TRAP.row.passage in context
     assert context.endswith("you answered: At nine")

@@ -52,7 +52,8 @@ class Tokenizer:
         import tokenizers
 
         self._control = frozenset(token["id"] for token in layout["added_tokens"])
-        plain = {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
+        plain: dict[str, Any] = dict.fromkeys(("post_processor", "truncation", "padding"))
+        plain["added_tokens"] = []
         self._tokenizer = tokenizers.Tokenizer.from_str(json.dumps(layout | plain))
 
     def pieces(self, text: str) -> list[str]:
