@@ -9,7 +9,7 @@ from pathlib import Path
 from ..exam import Instructions, Item, Prompt, Reply, Row, Stance, Style
 from ..models import Model, ModelError
 from ..models.embedded import open_embedded
-from ..models.embedded.names import BASE, CHAT_MODEL, FLAN
+from ..models.embedded.names import CHAT_MODEL, FLAN
 from ..models.embedded.smol import SmolModel, exam_turns
 from ..packs import BUNDLED, Pack, bundled_pack
 from ..texts import Message, UserError
@@ -25,12 +25,13 @@ CHOICE = Instructions(Prompt.PLAIN)
 OPEN = tuple(Instructions(prompt, style=Style.OPEN) for prompt in Prompt)
 
 _FLAN_RUNS = [(name, CHOICE) for name in FLAN]
-_CHAT_RUNS = [(CHAT_MODEL, instructions) for instructions in (*OPEN, CHOICE)]
+_OPEN_RUNS = [(CHAT_MODEL, instructions) for instructions in OPEN]
+_CHAT_RUNS = [*_OPEN_RUNS, (CHAT_MODEL, CHOICE)]
 WANTED = {
     "core": _FLAN_RUNS + _CHAT_RUNS,
     "core-it": _FLAN_RUNS + _CHAT_RUNS,
     "squad": _FLAN_RUNS,
-    "facts": [(f"local/{BASE.name}", CHOICE), *_CHAT_RUNS],
+    "facts": _OPEN_RUNS,
 }
 """The recordings of each pack: who answers, and how they are asked."""
 
