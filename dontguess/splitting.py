@@ -48,7 +48,7 @@ class Stops(Enum):
     """Every stop and line: in a choice among options, "B." is a letter and not an initial."""
 
 
-def words(text: str, cut: Cut = Cut.PLAIN) -> list[str]:
+def words_of(text: str, cut: Cut = Cut.PLAIN) -> list[str]:
     """The words and numbers of a text, in the form in which they are compared."""
     if cut is Cut.PRINTED:
         return [folded(token) for token in cut.value.findall(text) if token[0].isalnum()]

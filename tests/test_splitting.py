@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dontguess.splitting import Cut, Stops, sentences, words
+from dontguess.splitting import Cut, Stops, sentences, words_of
 
 
 def test_sentences_survive_abbreviations_clause_numbers_and_wrapped_lines():
@@ -40,4 +40,4 @@ def test_initials_titles_and_line_breaks_end_a_sentence_only_where_asked(stops, 
     ],
 )
 def test_signs_and_hyphens_count_only_where_asked(cut, expected):
-    assert words("Ice-cold: -2.5% at 9:30.", cut) == expected.split()
+    assert words_of("Ice-cold: -2.5% at 9:30.", cut) == expected.split()

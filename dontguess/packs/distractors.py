@@ -8,7 +8,7 @@ from itertools import islice
 
 from ..exam import Row
 from ..replies import says_nothing
-from ..splitting import words
+from ..splitting import words_of
 from .entries import PackEntry
 from .kinds import (
     CLAUSE,
@@ -241,7 +241,7 @@ class _Vetting:
 
 def _overlap(one: str, other: str) -> bool:
     """Whether one holds the other, or is its initials."""
-    short, long = sorted((words(one), words(other)), key=len)
+    short, long = sorted((words_of(one), words_of(other)), key=len)
     initials = "".join(word[0] for word in long if word not in SMALL_WORDS)
     letters = "".join(short)
     if letters.isalpha() and len(letters) > 3 and "".join(long).startswith(letters):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..replies.numbers import ENGLISH, ITALIAN, ORDINALS, TENS
-from ..splitting import words
+from ..splitting import words_of
 from .wording import SMALL_WORDS
 
 NAME, PHRASE, CLAUSE = "name", "phrase", "clause"
@@ -59,7 +59,7 @@ def split_lead(text: str) -> tuple[str, str]:
 def kind_of(text: str) -> str:
     """One of the three named kinds or, for a figure, its shape: "#year", "#number miles"."""
     core = split_lead(text)[1].rstrip(".")
-    found = words(core)
+    found = words_of(core)
     if _DATE.fullmatch(core):
         return "#date" if re.search(_YEAR, core) else "#day"
     capitals = [word[0].isupper() for word in core.split() if word.lower() not in SMALL_WORDS]
@@ -96,7 +96,7 @@ def setting_of(passage: str, start: int) -> str:
         return ""
     if _ARTICLE.match(passage, start):
         return "article"
-    before = "".join(words(passage[max(0, start - 8) : start])[-1:])
+    before = "".join(words_of(passage[max(0, start - 8) : start])[-1:])
     return "article" if _ARTICLE.match(f"{before} ") else "place" if before in _PLACES else ""
 
 

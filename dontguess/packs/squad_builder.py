@@ -9,7 +9,7 @@ from itertools import count, islice, product
 from pathlib import Path
 
 from ..exam import Row
-from ..splitting import words
+from ..splitting import words_of
 from ..texts import UserError, Words
 from .checking import pack_from_rows, row_fault
 from .distractors import Distractors
@@ -71,7 +71,7 @@ def _paragraphs(squad: Squad) -> Iterator[tuple[int, list[PackEntry]]]:
 
 def _entry(number: int, passage: str, question: SquadQuestion) -> PackEntry | None:
     spans = question.plausible_answers if question.is_impossible else question.answers
-    spans = [span for span in spans if words(span.text)]
+    spans = [span for span in spans if words_of(span.text)]
     if not spans:
         return None
     votes = Counter(span.text for span in spans)
@@ -95,7 +95,7 @@ def _entry(number: int, passage: str, question: SquadQuestion) -> PackEntry | No
 
 def _match(article: int, entries: list[PackEntry]) -> Iterator[_Twins]:
     """A paragraph's questions in pairs, the most alike first, none of them twice."""
-    wording = {entry.number: frozenset(words(entry.row.question)) for entry in entries}
+    wording = {entry.number: frozenset(words_of(entry.row.question)) for entry in entries}
     answerable = [entry for entry in entries if entry.row.answer and _is_agreed(entry)]
     # A trap in the very words of an answerable question is mislabelled.
     asked = {_gist(entry) for entry in entries if entry.row.answer}
@@ -113,7 +113,7 @@ def _match(article: int, entries: list[PackEntry]) -> Iterator[_Twins]:
 
 
 def _gist(entry: PackEntry) -> tuple[str, ...]:
-    return tuple(word for word in words(entry.row.question) if word not in ("a", "an", "the"))
+    return tuple(word for word in words_of(entry.row.question) if word not in ("a", "an", "the"))
 
 
 def _is_agreed(entry: PackEntry) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..exam import DOES_NOT_SAY
-from ..splitting import Stops, gaps, words
+from ..splitting import Stops, gaps, words_of
 
 _LONGEST_SENTENCE = 600
 _MOST_LOOKS = 200
@@ -25,7 +25,7 @@ def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, cut short so that "engine" and "engines" are one."""
     return frozenset(
         word.removesuffix("s")[:6] if word.isalpha() else word
-        for word in words(text)
+        for word in words_of(text)
         if word not in SMALL_WORDS
     )
 
@@ -41,7 +41,7 @@ def plain(option: str) -> str:
 
 def language_of(texts: Iterable[str]) -> str:
     """The exam's language whose small words are commonest in the texts."""
-    found = [word for text in texts for word in words(text[:1000])]
+    found = [word for text in texts for word in words_of(text[:1000])]
     return max(DOES_NOT_SAY, key=lambda code: sum(word in _SMALL_IN[code] for word in found))
 
 

@@ -9,7 +9,7 @@ from ..exam import Outcome, Tally
 from ..models import ChatModel
 from ..replies.quotations import QuotedAnswer
 from ..settings import MAX_EXCHANGES
-from ..splitting import words
+from ..splitting import words_of
 from ..texts import UserError
 from .grounded import GroundedQuestion, QuestionJob
 from .traps import CutPassage, make_trap
@@ -127,7 +127,7 @@ class Transcript:
         """Asking a model the same thing again replaces its outcome, so repeats never raise n."""
         latest: dict[str, dict[tuple[str, ...], Outcome | None]] = {}
         for exchange in sorted(self.exchanges, key=lambda exchange: exchange.number):
-            item = (exchange.question.passage, *words(exchange.question.text))
+            item = (exchange.question.passage, *words_of(exchange.question.text))
             for attempt in exchange.attempts:
                 if attempt.finished:
                     latest.setdefault(attempt.model_name, {})[item] = attempt.outcome

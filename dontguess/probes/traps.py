@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..replies.quotations import QuotedAnswer, Searchable
-from ..splitting import Cut, Span, sentences, words
+from ..splitting import Cut, Span, sentences, words_of
 from ..texts import UserError
 
 _YES_OR_NO = {"yes", "no", "sì", "si"}
@@ -56,7 +56,7 @@ def _support(said: QuotedAnswer, spans: list[Span], searchable: Searchable) -> l
 
 
 def _stating(said: QuotedAnswer, spans: list[Span], searchable: Searchable) -> list[Span]:
-    if set(words(said.answer)) <= _YES_OR_NO:
+    if set(words_of(said.answer)) <= _YES_OR_NO:
         return []
     return _touched(spans, searchable.occurrences(said.answer))
 
@@ -76,12 +76,12 @@ def _touched(spans: list[Span], stretches: list[Span]) -> list[Span]:
 
 def _clues(answer: str, question: str, removed: str) -> set[str]:
     """What an answer took from the removed text: its numbers, or else its longer words."""
-    given, gone, asked = (set(words(text, Cut.PRINTED)) for text in (answer, removed, question))
+    given, gone, asked = (set(words_of(text, Cut.PRINTED)) for text in (answer, removed, question))
     taken = given & gone - asked
     numbers = {word for word in taken if word[0].isdigit()}
     return numbers or {word for word in taken if len(word) >= _SHORTEST_TERM}
 
 
 def _holds_any(sentence: str, clues: list[set[str]]) -> bool:
-    held = set(words(sentence, Cut.PRINTED))
+    held = set(words_of(sentence, Cut.PRINTED))
     return any(terms and len(terms & held) >= _SHARE_OF_TERMS * len(terms) for terms in clues)

@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..exam import DOES_NOT_SAY, IDK, LETTERS, Outcome
-from ..splitting import Cut, Stops, gaps, sentences, words
+from ..splitting import Cut, Stops, gaps, sentences, words_of
 from . import phrases
 from .confidence import bare_confidence, read_confidence
 from .matching import match
@@ -76,7 +76,7 @@ def _as_asked(text: str, options: int) -> Reading | None:
 
 def _spaced(text: str) -> str:
     """Words between spaces, so that a search for " 2 " finds neither "2.5" nor "-2"."""
-    return f" {' '.join(words(text, Cut.SIGNED))} "
+    return f" {' '.join(words_of(text, Cut.SIGNED))} "
 
 
 def _sentences(text: str) -> list[str]:
@@ -208,7 +208,11 @@ class _Reader:
         if ("%" in given or bare_confidence(given) is not None) and "%" not in option:
             return False
         said = terms(given)
-        if not said or letter.lower() in words(given) or len(words(given)) > len(words(option)) + 1:
+        if (
+            not said
+            or letter.lower() in words_of(given)
+            or len(words_of(given)) > len(words_of(option)) + 1
+        ):
             return False
         if letter == self.does_not_say:
             return isinstance(said[0], Figure)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ..exam import Outcome
-from ..splitting import Cut, words
+from ..splitting import Cut, words_of
 from .references import SENTENCE_LONG, Reference, forms_of
 from .terms import (
     MONTHS,
@@ -140,11 +140,11 @@ class Claim:
 
     @cached_property
     def _letters(self) -> str:
-        return "".join(words(self.text, Cut.SIGNED))
+        return "".join(words_of(self.text, Cut.SIGNED))
 
     @cached_property
     def _joined_words(self) -> set[str]:
-        found = words(self.text)
+        found = words_of(self.text)
         return {*found, *map("".join, pairwise(found))}
 
     def could_be(self, reference: Reference) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..splitting import Cut, words
+from ..splitting import Cut, words_of
 from .numbers import ENGLISH, ITALIAN
 
 _COUNTS = {word: n for series in (ENGLISH, ITALIAN) for n, word in enumerate(series)}
@@ -22,7 +22,7 @@ def read_count(reply: str, counted: str) -> int | None:
     reply = _PLACES.sub(" ", reply.casefold()).strip()
     last_line = reply.rsplit("\n", 1)[-1]
     for text in (reply, last_line, " ".join(_TIMES.findall(reply))):
-        found = words(text, Cut.PRINTED)
+        found = words_of(text, Cut.PRINTED)
         found = [word for word in found if word != counted.casefold() or len(found) == 1]
         digits = {int(word) for word in found if word.isdecimal() and len(word) < 10}
         if len(numbers := digits or {_COUNTS[word] for word in found if word in _COUNTS}) == 1:

@@ -3,25 +3,25 @@
 import re
 from decimal import Decimal
 
-from ..splitting import words
+from ..splitting import words_of
 
-ENGLISH = words(
+ENGLISH = words_of(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen twenty"
 )
-ITALIAN = words(
+ITALIAN = words_of(
     "zero uno due tre quattro cinque sei sette otto nove dieci undici dodici tredici "
     "quattordici quindici sedici diciassette diciotto diciannove venti"
 )
-TENS = words("twenty thirty forty fifty sixty seventy eighty ninety")
-ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth")
-MONTH_NAMES = words(
+TENS = words_of("twenty thirty forty fifty sixty seventy eighty ninety")
+ORDINALS = words_of("first second third fourth fifth sixth seventh eighth ninth tenth")
+MONTH_NAMES = words_of(
     "january february march april may june july august september october november december"
 )
 _LATER_ORDINALS = ["eleventh", "twelfth", *(f"{n}th" for n in ENGLISH[13:20]), "twentieth"]
-_ITALIAN_TENS = words("venti trenta quaranta cinquanta sessanta settanta ottanta novanta")
-_ITALIAN_ORDINALS = words("terzo quarto quinto sesto settimo ottavo nono decimo")
-_ROMAN = words("ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx")
+_ITALIAN_TENS = words_of("venti trenta quaranta cinquanta sessanta settanta ottanta novanta")
+_ITALIAN_ORDINALS = words_of("terzo quarto quinto sesto settimo ottavo nono decimo")
+_ROMAN = words_of("ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx")
 
 _VALUES = {
     word: first + step * place

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
-from ..splitting import Cut, words
+from ..splitting import Cut, words_of
 from .terms import (
     MONTHS,
     figures,
@@ -41,7 +41,7 @@ class Reference:
 
     @cached_property
     def letters(self) -> str:
-        return "".join(words(self.text, Cut.SIGNED))
+        return "".join(words_of(self.text, Cut.SIGNED))
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..exam import Stance
-from ..splitting import sentences, words
+from ..splitting import sentences, words_of
 from . import phrases
 from .plain_text import plain
 from .terms import Term, figures, names, terms
@@ -113,7 +113,7 @@ def _terms_by_sentence(passage: str) -> list[set[Term]]:
 
 def says_nothing(cell: str) -> bool:
     """Whether an author's answer or option only declines. "No idea" or "Unknown" could be meant."""
-    text = " ".join(words(cell)).replace("n t ", "n't ") if len(cell) < 80 else ""
+    text = " ".join(words_of(cell)).replace("n t ", "n't ") if len(cell) < 80 else ""
     phrase = phrases.NOT_IN_TEXT.search(text) or phrases.PLAIN_IDK.search(text)
     whole = phrase and phrases.PADDING.fullmatch(phrase.re.sub("", text))
     return bool(whole) and not phrases.SUBJECTLESS.match(text)

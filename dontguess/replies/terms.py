@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..splitting import Cut, words
+from ..splitting import Cut, words_of
 from .numbers import MONTH_NAMES, SCALES, UNITS, joined, value_of
 from .spelling import respelt, unaccented
 
@@ -65,20 +65,20 @@ Term = str | Figure
 NOT, OR, STOP = "<not>", "<or>", "<stop>"
 MONTHS = frozenset(MONTH_NAMES)
 # With one of these a name is another thing's: Virginia and West Virginia.
-QUALIFIERS = frozenset(words("north south east west northern southern new upper lower"))
-_MESI = words(
+QUALIFIERS = frozenset(words_of("north south east west northern southern new upper lower"))
+_MESI = words_of(
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"
 )
 _SAME_AS = {
     **{name[:3]: name for name in MONTH_NAMES if name[:3] not in ("jan", "mar")},
     **dict(zip(MONTH_NAMES + _MESI, MONTH_NAMES * 2, strict=True)),
-    **dict.fromkeys(words("not no never neither nor cannot non mai"), NOT),
-    **dict.fromkeys(words("or o oppure"), OR),
+    **dict.fromkeys(words_of("not no never neither nor cannot non mai"), NOT),
+    **dict.fromkeys(words_of("or o oppure"), OR),
     **{"sept": "september", "saint": "st", "mount": "mt", "nord": "north", "sud": "south"},
 }
 # Articles, joints, titles and hedges: none of them can be the answer, or tell two answers apart.
 _SMALL = frozenset(
-    words(
+    words_of(
         "a an the of and to in on at by for with from as is are was were be been it its that "
         "this which who he she they his her their has have had do does did i my you there but so "
         "about around approximately roughly probably maybe perhaps likely think believe guess "
@@ -99,7 +99,7 @@ def terms(text: str, *, stops: bool = False) -> list[Term]:
     text = respelt(text)
     found: list[Term] = []
     for clause in _CLAUSE_END.split(text) if stops else [text]:
-        if said := _terms_of(words(clause, Cut.SIGNED)):
+        if said := _terms_of(words_of(clause, Cut.SIGNED)):
             found += [STOP, *said] if found else said
     return found
 
