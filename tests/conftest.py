@@ -1,7 +1,5 @@
 import asyncio
 import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from dontguess.models.embedded.loading import load
 from dontguess.models.embedded.names import SMOLLM2
 from dontguess.models.embedded.runtime import SmolRuntime
 from tests.support.needs import missing
-from tests.support.serving import ROOT, Server
+from tests.support.serving import ROOT, Server, pip_install
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -79,7 +77,4 @@ def server():
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     """A folder into which pip has built and installed a wheel."""
-    target = tmp_path_factory.mktemp("installed")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", target, ROOT], check=True)
-    return target
+    return pip_install(ROOT, tmp_path_factory.mktemp("installed"))

@@ -15,6 +15,12 @@ ROOT = Path(__file__).parents[2]
 DONTGUESS = [sys.executable, "-m", "dontguess"]
 
 
+def pip_install(source, target):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", target, source], check=True)
+    return target
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
