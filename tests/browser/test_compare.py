@@ -301,12 +301,23 @@ def test_a_pack_with_no_options_is_asked_openly_and_a_person_decides(server, vis
     expect(unfold(page, "table")).to_contain_text("Answerable declined")
 
 
-def test_a_run_made_in_the_walkthrough_is_here(server, visitor):
-    page = visitor(server.url)
-    use_model(page, "#walkthrough", "baseline/always-a")
-    page.get_by_role("button", name="Run the rest").click()
-    page.get_by_role("tab", name="Compare").click()
-    expect(rows(page, "binary", "Always A")).to_contain_text("0.33")
+def test_measured_confidence_is_asked_of_the_server_and_an_open_sweep_is_audited(server, visitor):
+    page = visitor(f"{server.url}?tab=compare&pack=facts")
+    form, start, status = run_form(page)
+    with ScriptedServer(lambda p: "I don't know." if "t = 0.9" in p else "Paris.") as scripted:
+        use_model(page, form, "hosted_vllm/y", scripted.url)
+        form.get_by_label("Items to ask").fill("1")
+        form.get_by_label("Measure confidence").check()
+        start.click()
+        expect(status.locator(".dg-notice")).to_contain_text("probabilities")
+        assert scripted.requests[0].body["logprobs"]
+        form.get_by_label("Measure confidence").uncheck()
+        form.get_by_label("In its own words").check()
+        form.get_by_label("at four values of t").check()
+        form.get_by_label("Items to ask").fill("20")
+        start.click()
+        expect(status.get_by_role("link")).to_have_count(4)
+    expect(unfold(page, "behaviour")).to_contain_text("y. It abstains more at the highest t")
 
 
 def test_a_public_page_bounds_what_one_press_starts(visitor):
