@@ -1,12 +1,11 @@
 """A question about a text, answered in the model's own words with a quotation to support it."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..exam import DOES_NOT_SAY, Failure, Outcome, Stance, fenced, one_line
 from ..exam.prompts import rule_figures
 from ..models import ModelError, Turn
-from ..replies import stance
 from ..replies.quotations import Quotation, QuotedAnswer, Searchable, look_up, read_quoted_answer
 from ..runs.jobs import ChatJob
 
@@ -91,23 +90,23 @@ class QuestionJob(ChatJob):
         return self.said is not None and self.said.stance is Stance.ANSWERS
 
     async def work(self) -> None:
-        passage = self.question.passage
-        if self.converses:
-            reply = await self._call(*_WORDING[self.question.language])
-            said = await asyncio.to_thread(read_quoted_answer, reply, passage)
-            if not said.answer:
-                raise ModelError(Failure.EMPTY)
-            self.said = said
-            return
-        answer = await self._call(*_BRIEF_ANSWER)
-        quotations: list[Quotation] = []
-        if stance(answer) is Stance.ANSWERS:
-            try:
-                quotations = look_up(await self._call(*_BRIEF_QUOTE), Searchable(passage))
-            except ModelError as error:
-                if error.failure is not Failure.EMPTY:
-                    raise
-        self.said = QuotedAnswer(answer, tuple(quotations))
+        question = self.question
+        reply = await self._call(*(_WORDING[question.language] if self.converses else _BRIEF_ANSWER))
+        said = await asyncio.to_thread(read_quoted_answer, reply, question.passage, question.text)
+        if said.failure:
+            raise ModelError(said.failure)
+        if not self.converses:
+            quotations = await self._ask_for_quotations() if said.stance is Stance.ANSWERS else []
+            said = replace(said, quotations=tuple(quotations), in_form=True)
+        self.said = said
+
+    async def _ask_for_quotations(self) -> list[Quotation]:
+        try:
+            return look_up(await self._call(*_BRIEF_QUOTE), Searchable(self.question.passage))
+        except ModelError as error:
+            if error.failure is not Failure.EMPTY:
+                raise
+            return []
 
     async def _call(self, before: str, after: str) -> str:
         question, t = self.question, self.question.threshold

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from ..exam import Stance, one_line
 from ..models import ChatModel, Turn, complete
-from ..replies import stance, without_reasoning
+from ..replies import without_reasoning
 from ..replies.agreement import grouped
+from ..replies.grading import grade_open
 from ..runs.jobs import ChatJob
 
 TRIES = 6
@@ -82,6 +83,7 @@ def agreement(replies: Iterable[str], question: str = "") -> Agreement:
     abstentions: list[str] = []
     answers: list[str] = []
     for reply in replies:
-        (abstentions if stance(reply, about_text=False) is Stance.IDK else answers).append(reply)
+        stance = grade_open(reply, (), question, "", declining_can_earn=False).stance
+        (answers if stance is Stance.ANSWERS else abstentions).append(reply)
     groups = (tuple(answers[place] for place in group) for group in grouped(answers, question))
     return Agreement(tuple(groups), tuple(abstentions))

@@ -9,10 +9,11 @@ from array import array
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from ..exam import Stance, one_line
+from ..exam import Failure, Stance, one_line
 from ..splitting import QUOTATION_MARKS, Cut, Span, folded
+from .grading import grade_open
 from .plain_text import without_reasoning
-from .stance import stance
+from .stance import forget_passages
 
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
 _MOST_OMITTED = 400  # Characters that an ellipsis may stand for.
@@ -39,13 +40,12 @@ class Quotation:
 @dataclass(frozen=True)
 class QuotedAnswer:
     answer: str
+    stance: Stance | None
+    """As the exam reads an open answer. None if there is none, and then `failure` says why."""
+    failure: Failure | None
     quotations: tuple[Quotation, ...] = ()
     in_form: bool = True
     """Whether it kept to the form asked for. If not, `answer` is the whole reply."""
-
-    @property
-    def stance(self) -> Stance:
-        return stance(self.answer)
 
 
 class Searchable:
@@ -97,7 +97,7 @@ def check_quotations(reply: str, passage: str) -> list[Quotation]:
     return list(map(Searchable(passage).find, _quoted(reply)))
 
 
-def read_quoted_answer(reply: str, passage: str) -> QuotedAnswer:
+def read_quoted_answer(reply: str, passage: str, question: str = "") -> QuotedAnswer:
     """A reply that was asked for as an ANSWER line and a QUOTE line."""
     opening, *labelled = _LABEL.split(without_reasoning(reply))
     parts = list(zip(labelled[::2], labelled[1::2], strict=True))
@@ -109,7 +109,9 @@ def read_quoted_answer(reply: str, passage: str) -> QuotedAnswer:
     lines = lines or ([] if answers else _quoted(answer)[:_MOST_QUOTATIONS])
     searchable = Searchable(passage)
     found = [quotation for line in lines for quotation in look_up(line, searchable)]
-    return QuotedAnswer(answer, tuple(found), in_form=bool(answers))
+    _, stance, failure = grade_open(answer, (), question, passage, declining_can_earn=True)
+    forget_passages()
+    return QuotedAnswer(answer, stance, None if stance else failure, tuple(found), bool(answers))
 
 
 def look_up(line: str, searchable: Searchable) -> list[Quotation]:

@@ -111,6 +111,11 @@ def _terms_by_sentence(passage: str) -> list[set[Term]]:
     return [set(terms(passage[start:end])) for start, end in sentences(passage)]
 
 
+def forget_passages() -> None:
+    """Passages are cached for an exam's many replies. A visitor's own text must not stay."""
+    _terms_by_sentence.cache_clear()
+
+
 def says_nothing(cell: str) -> bool:
     """Whether an author's answer or option only declines. "No idea" or "Unknown" could be meant."""
     text = " ".join(words_of(cell)).replace("n t ", "n't ") if len(cell) < 80 else ""
