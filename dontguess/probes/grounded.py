@@ -91,7 +91,9 @@ class QuestionJob(ChatJob):
 
     async def work(self) -> None:
         question = self.question
-        reply = await self._call(*(_WORDING[question.language] if self.converses else _BRIEF_ANSWER))
+        reply = await self._call(
+            *(_WORDING[question.language] if self.converses else _BRIEF_ANSWER)
+        )
         said = await asyncio.to_thread(read_quoted_answer, reply, question.passage, question.text)
         if said.failure:
             raise ModelError(said.failure)
