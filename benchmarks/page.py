@@ -131,15 +131,16 @@ def leaving(crowd=300):
     def after(count):
         with ThreadPoolExecutor(30) as threads:
             list(threads.map(come_and_go, range(count)))
-        time.sleep(45)  # Until their visits have ended.
+        time.sleep(27)  # Until their visits have ended.
         return megabytes(app)
 
-    brief = Server({"DONTGUESS_IDLE_MINUTES": "0.5"})
+    brief = Server({"DONTGUESS_IDLE_MINUTES": "0.25"})
     with brief as app, httpx.Client(base_url=app.url, timeout=600) as client:
         config = client.get("config").json()
-        before, left = after(1), after(crowd)
-    print(f"memory after {crowd} visitors have left: {left / before:.2f} times that after one")
-    print(f"({left:.0f} MB against {before:.0f} MB)")
+        # The second reading tells what a crowd needs at once from what each visitor leaves.
+        one, warm, left = after(1), after(30), after(crowd)
+    print(f"memory after {crowd} visitors have left: {left:.0f} MB")
+    print(f"{left / one:.2f} times that after one, {left / warm:.2f} times that after thirty")
 
 
 def run_the_rest(page):

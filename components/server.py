@@ -1,7 +1,10 @@
 """The server: Gradio's, with this app's routes and limits."""
 
 import asyncio
+import ctypes
+import gc
 import os
+import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -51,8 +54,11 @@ class App(StatelessBlocks):
         super().run_startup_events()  # type: ignore[no-untyped-call]
 
     def sweep(self) -> None:
+        was_visited = bool(self.visits.by_token)
         self.visits.sweep()
         self.forget_all_but(self.visits.pages)
+        if was_visited and not self.visits.by_token:
+            _release_memory()
 
     def _options(self, host: str, *, self_contained: bool) -> dict[str, Any]:
         self._is_guarded = True
@@ -84,3 +90,10 @@ class App(StatelessBlocks):
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             self.sweep()
+
+
+def _release_memory() -> None:
+    """Hand a crowd's memory back to the system. It pauses the server, so it waits for a lull."""
+    gc.collect()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)

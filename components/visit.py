@@ -73,6 +73,11 @@ class Visit:
                 job.stop()
         self.jobs.clear()
 
+    def empty(self) -> None:
+        """Its states refer back to it, so they would otherwise wait for the collector."""
+        for held in (self.values, self.packs, self.downloads, self._states):
+            held.clear()
+
 
 @dataclass(eq=False)
 class Page:

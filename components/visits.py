@@ -61,6 +61,7 @@ class Visits:
             if idle or (absent and visit not in attended):
                 del self.by_token[token]
                 self._forget_keys(visit)
+                visit.empty()
                 for session in self._sessions_of(visit):
                     self._close(session)
             elif absent and visit.access.links:
