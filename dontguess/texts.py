@@ -1,8 +1,10 @@
 """Words for people, looked up in `data/texts/`. They are plain text, never markup."""
 
+import math
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -72,7 +74,7 @@ class Words:
         """With a true minus sign and the language's decimal mark. Zero has no sign."""
         if value is None:
             return NO_VALUE
-        size = f"{abs(value):.{digits}f}"
+        size = f"{abs(rounded(value, digits)):.{digits}f}"
         sign = "" if float(size) == 0 else "−" if value < 0 else "+" if signed else ""
         return sign + size.replace(".", self("number.decimal_mark"))
 
@@ -84,12 +86,27 @@ class Words:
     def percent(self, share: float | None, digits: int = 0) -> str:
         return NO_VALUE if share is None else self.number(share * 100, digits) + "%"
 
+    def date(self, iso: str) -> str:
+        """As "5 May 2026" or "5 maggio 2026". A file's date that is not ISO's stands as it is."""
+        try:
+            day = date.fromisoformat(iso)
+        except ValueError:
+            return iso
+        return f"{day.day} {self('number.months').split()[day.month - 1]} {day.year}"
+
+
+def rounded(value: float, digits: int = 0) -> float:
+    """Halves go away from zero, as at school: Python's own rounding goes by the binary digits."""
+    scale = 10.0**digits
+    return math.copysign(math.floor(round(abs(value) * scale, 6) + 0.5) / scale, value)
+
 
 @cache
 def catalogue(language: str) -> Mapping[str, str]:
     """Every text of a language, by dotted key."""
-    written = (DATA / "texts" / f"{language}.toml").read_text(encoding="utf-8")
-    return dict(_flatten(tomllib.loads(written)))
+    paths = sorted((DATA / "texts" / language).glob("*.toml"))
+    tables = (tomllib.loads(path.read_text(encoding="utf-8")) for path in paths)
+    return {key: text for table in tables for key, text in _flatten(table)}
 
 
 def printable(text: object) -> str:

@@ -45,3 +45,21 @@ def test_a_value_with_braces_is_not_filled_in_again():
     said = Words().say(Message("models.unknown", name="{known}", known=Message("exam.idk")))
     assert "{known}" in said
     assert "I don’t know" in said
+
+
+def test_halves_are_rounded_away_from_zero_whatever_their_binary_digits():
+    words = Words()
+    assert [words.number(n) for n in (0.125, 0.375, -0.125, 1.005, 2.675)] == [
+        "0.13",
+        "0.38",
+        "−0.13",
+        "1.01",
+        "2.68",
+    ]
+    assert [words.percent(share) for share in (0.125, 0.145, 0.625)] == ["13%", "15%", "63%"]
+
+
+def test_a_date_is_written_as_people_write_it():
+    assert Words("en").date("2026-05-05") == "5 May 2026"
+    assert Words("it").date("2026-12-26") == "26 dicembre 2026"
+    assert Words().date("last week") == "last week"

@@ -31,7 +31,7 @@ WANTED = {
     "core": _FLAN_RUNS + _CHAT_RUNS,
     "core-it": _FLAN_RUNS + _CHAT_RUNS,
     "squad": _FLAN_RUNS,
-    "facts": _OPEN_RUNS,
+    "facts": _CHAT_RUNS,
 }
 """The recordings of each pack: who answers, and how they are asked."""
 
