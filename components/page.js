@@ -41,6 +41,17 @@ const show = (name) => {
 
 const end = () => document.querySelector("#dg-header dialog")?.showModal();
 
+let askedAt;
+const ask = ([question, at]) => {
+  if (at === askedAt) return;
+  askedAt = at;
+  const dialog = document.querySelector("#dg-question");
+  dialog.querySelector("p").textContent = question;
+  dialog.returnValue = "";
+  dialog.onclose = () => trigger(`answer_${tab}`, { yes: dialog.returnValue === "yes" });
+  dialog.showModal();
+};
+
 watch("value", () => {
   const news = props.value;
   if (news.ended) return end();
@@ -49,6 +60,7 @@ watch("value", () => {
     document.documentElement.lang = language;
     return show(news.tab);
   }
+  if (news.question) ask(news.question);
   addresses = { ...news.addresses };
   if (tab in addresses) writeAddress("replaceState");
   for (const name of news.follow) trigger(`follow_${name}`);

@@ -58,7 +58,7 @@ def build() -> App:
 
 def _script() -> str:
     # Gradio lets a script raise only the events that it names in quotes.
-    events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow")]
+    events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow", "answer")]
     return f"// {events}\n" + Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 
 
@@ -87,4 +87,7 @@ def _header(words: Words) -> str:
         for code in LANGUAGES
     )
     ended = h("dialog", h("p", words("app.expired")), h("a", words("app.reload"), href=""))
-    return h("header", h("h1", "dontguess"), h("p", words("app.tagline")), h("nav", switch), ended)
+    answers = (h("button", words(f"app.{n}"), value=n, class_="dg-button") for n in ("no", "yes"))
+    question = h("dialog", h("p"), h("form", answers, method="dialog"), id="dg-question")
+    title = h("h1", "dontguess"), h("p", words("app.tagline"))
+    return h("header", title, h("nav", switch), ended, question)

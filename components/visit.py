@@ -2,17 +2,18 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncGenerator, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from dontguess.models import Model
 from dontguess.models.access import Access
+from dontguess.models.embedded.store import download_due
 from dontguess.packs import Pack
 from dontguess.runs.jobs import Job
 from dontguess.runs.store import RunStore
 from dontguess.settings import Settings
-from dontguess.texts import UserError, Words
+from dontguess.texts import Message, UnconfirmedError, UserError, Words, rounded
 
 T = TypeVar("T")
 
@@ -35,6 +36,8 @@ class Visit:
         self.jobs: dict[str, list[Job[Any]]] = {}
         """Each tab's work, until a page has shown how it ended."""
         self.downloads: dict[str, Callable[[], bytes]] = {}
+        self.agreed: set[str] = set()
+        """The questions answered yes for the step under way."""
         self.download_id = secrets.token_urlsafe(24)
         self.last_active = self.last_heard = time.monotonic()
         """When the visitor last did something, and when any of their pages last gave a sign."""
@@ -52,8 +55,18 @@ class Visit:
         return self.values.get(control, control.value)
 
     def open_model(self, name: str, language: str) -> Model:
-        """A model that this visitor may use, or a `UserError` that says why not."""
-        return self.access.open(name, language)
+        """A model that this visitor may use, or a `UserError` that says why not, or asks."""
+        model = self.access.open(name, language)
+        if due := download_due(model.name):
+            gigabytes = rounded(due.megabytes / 1000, 1)
+            self.confirm("embedded.ask_download", name=due.name, gigabytes=gigabytes)
+        return model
+
+    def confirm(self, key: str, /, **values: object) -> None:
+        """Ask a question, before changing anything. On a yes the handler is run again."""
+        question = UnconfirmedError(key, **values)
+        if repr(question.message) not in self.agreed:
+            raise question
 
     def typed(self, text: str | None, limit: int | None = None) -> str:
         """Text from a box, trimmed, and refused if it is past the limit."""
@@ -79,6 +92,15 @@ class Visit:
             held.clear()
 
 
+@dataclass(frozen=True)
+class PendingStep:
+    """What a handler was doing when it asked a question."""
+
+    question: Message
+    repeat: Callable[[], AsyncGenerator[Any]]
+    asked_at: float = field(default_factory=time.monotonic)
+
+
 @dataclass(eq=False)
 class Page:
     """One loading of the page in a browser. A visit has several when a tab is duplicated."""
@@ -88,6 +110,7 @@ class Page:
     """The query that leads back to each tab that this page has painted."""
     following: set[str] = field(default_factory=set)
     """The tabs whose work is being streamed to this page."""
+    pending: PendingStep | None = None
     is_open: bool = True
     is_stale: bool = False
     """Whether it shows keys that have since been forgotten."""

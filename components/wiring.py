@@ -11,11 +11,11 @@ from typing import Any
 import gradio as gr
 
 from dontguess.runs.jobs import follow
-from dontguess.texts import UserError
+from dontguess.texts import UnconfirmedError, UserError
 
 from .internals import Updates, encode
 from .tabs import Handler, Listener, Tab, View, call, warn
-from .visit import Page, Visit
+from .visit import Page, PendingStep, Visit
 from .visits import Visits
 
 # Without `show_progress_on`, the browser copies the state of every output on every event.
@@ -39,6 +39,7 @@ class Wiring:
         self._wire(getattr(script, f"show_{tab.name}"), self._show, trigger_mode="always_last")
         following = getattr(script, f"follow_{tab.name}")
         self._wire(following, self._follow, streams=True, trigger_mode="always_last")
+        self._wire(getattr(script, f"answer_{tab.name}"), self._answer, streams=True)
 
     def _listen(self, listener: Listener) -> None:
         triggers, then = listener.triggers, listener.then
@@ -90,7 +91,9 @@ class Wiring:
         address = self._tab.address(visit)
         page.addresses[self._tab.name] = {name: str(value) for name, value in address.items()}
         unfollowed = [t for t in page.addresses if visit.jobs.get(t) and t not in page.following]
-        news = {"addresses": dict(page.addresses), "follow": unfollowed}
+        news: dict[str, Any] = {"addresses": dict(page.addresses), "follow": unfollowed}
+        if step := page.pending:
+            news["question"] = [visit.words.say(step.question), step.asked_at]
         # The time tells one request to follow from the next, which would otherwise look the same.
         return encode({self._script: news | {"at": visit.last_active if unfollowed else None}})
 
@@ -110,12 +113,26 @@ class Wiring:
                 else:
                     view = await call(handler, visit, *values, **named)
                     updates = await self._encoded(visit, view)
+            except UnconfirmedError as asked:
+                page.pending = PendingStep(asked.message, partial(stream, page, event, values))
             except UserError as error:
                 if not quick:
                     warn(visit, error)
             yield updates
 
         return stream
+
+    async def _answer(self, page: Page, event: gr.EventData, _: object) -> AsyncGenerator[Updates]:
+        step, page.pending = page.pending, None
+        last: Updates = {}
+        if step and getattr(event, "yes", None) is True:
+            page.visit.agreed.add(repr(step.question))
+            async with aclosing(step.repeat()) as updates:
+                async for last in updates:
+                    yield last
+        if not page.pending:  # Or the same step has a further question.
+            page.visit.agreed.clear()
+        yield last
 
     async def _encoded(self, visit: Visit, view: View | None) -> Updates:
         if view == {}:

@@ -44,6 +44,10 @@ class UserError(Exception):
         super().__init__(self.message)
 
 
+class UnconfirmedError(UserError):
+    """A step that waits for the user's yes. Its message is the question."""
+
+
 @dataclass(frozen=True)
 class Words:
     """The interface in one language."""

@@ -12,7 +12,7 @@ from ...exam import Failure
 from ...settings import cache_folder
 from ...texts import Message
 from ..protocol import ModelError
-from .names import BASE, FLAN, Checkpoint
+from .names import BASE, CHECKPOINTS, FLAN, Checkpoint
 
 TOKENIZER = "tokenizer.json"
 UNREACHABLE_STATUS = 69  # EX_UNAVAILABLE
@@ -22,6 +22,12 @@ Report = Callable[[Message], None]
 
 def model_folder(checkpoint: Checkpoint) -> Path:
     return cache_folder().absolute() / "models" / f"{checkpoint.name}-{checkpoint.revision[:8]}"
+
+
+def download_due(name: str) -> Checkpoint | None:
+    """What must be downloaded before a model can answer, if anything."""
+    checkpoint = CHECKPOINTS.get(name)
+    return checkpoint if checkpoint and not model_folder(checkpoint).exists() else None
 
 
 def fetch_model(checkpoint: Checkpoint, report: Report) -> Path:
