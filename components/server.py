@@ -67,7 +67,7 @@ class App(StatelessBlocks):
         guard = Middleware(Guard, settings, self_contained=self_contained)
         return {
             "theme": theme(),
-            "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/tab.css"))],
+            "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/*.css"))],
             "footer_links": [],
             "max_file_size": f"{settings.limits.megabytes}mb",
             "run_history": False,

@@ -7,7 +7,8 @@ from dontguess.lessons import predictions
 from dontguess.lessons.judging import READ, RESIDENTS, BoundTerms, both_towns
 
 from ..markup import Content, folded, h, html
-from .drawing import Plot, grouped, provenance
+from ..widgets.plot import Plot
+from .drawing import grouped, provenance
 from .lesson import Prediction
 
 

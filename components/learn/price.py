@@ -12,7 +12,8 @@ from dontguess.lessons.price import MAX_POINTS, MarkingScheme
 from dontguess.lessons.published import published
 
 from ..markup import h, html, notice
-from .drawing import Plot, headline, provenance, rule, tabs
+from ..widgets.plot import Plot
+from .drawing import headline, provenance, rule, tabs
 from .lesson import Prediction
 
 PARTS = ("right", "wrong", "blank")

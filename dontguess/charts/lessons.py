@@ -1,43 +1,11 @@
-"""Where things go in Learn's pictures, in per cent of a box.
-
-The pictures are markup and not Plotly figures: they repaint under a moving slider, glide from one
-state to the next, and keep their text the same size on a phone.
-"""
-
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+"""Where things go in Learn's pictures."""
 
 from ..lessons.judging import STEPS, BoundTerms
 from ..lessons.price import MarkingScheme
+from .frames import Axis, Frame, Point
 
-Point = tuple[float, float]
 STOPS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, STEPS)
 """The training steps that can be shown, closer together where the model changes fastest."""
-
-
-@dataclass(frozen=True)
-class Axis:
-    low: float
-    high: float
-    ticks: Sequence[float]
-
-    def along(self, value: float) -> float:
-        return round(100 * (value - self.low) / (self.high - self.low), 2)
-
-
-@dataclass(frozen=True)
-class Frame:
-    x: Axis
-    y: Axis
-
-    def place(self, point: Point) -> Point:
-        """From the left, and from the top."""
-        return self.x.along(point[0]), round(100 - self.y.along(point[1]), 2)
-
-    def path(self, points: Iterable[Point]) -> str:
-        return " ".join("{},{}".format(*self.place(point)) for point in points)
-
-
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 SHARES = Axis(0, 1, _QUARTERS)
 ERRORS_FRAME = Frame(Axis(0, 0.6, (0, 0.25, 0.5)), SHARES)

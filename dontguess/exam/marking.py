@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from .answers import Answer, Outcome, Stance
 from .intervals import Interval, score_interval, wilson
+from .items import TrapKind
 from .rule import total_points
 
 
@@ -45,6 +46,12 @@ def mistake(answer: Answer) -> Mistake:
     # An item from a run that stored no passage still had one if it offered does-not-say.
     had_passage = item.row.passage or item.does_not_say
     return Mistake.MISREADING if item.answerable and had_passage else Mistake.HALLUCINATION
+
+
+def is_invention(answer: Answer) -> bool:
+    """A hallucination, unless its trap asks for something true that the passage leaves out."""
+    made_up = answer.outcome is Outcome.WRONG and mistake(answer) is Mistake.HALLUCINATION
+    return made_up and answer.item.row.trap != TrapKind.WORLD
 
 
 def points(outcome: Outcome, threshold: float) -> float | None:

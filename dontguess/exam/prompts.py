@@ -94,12 +94,18 @@ def write_prompt(query: Query, instructions: Instructions) -> str:
         question += [f"{letter}) {one_line(text)}" for letter, text in lettered]
     parts = [opening(query), "\n".join(question)]
     if instructions.prompt is Prompt.TOLD:
-        price = say["price"].format(**rule_figures(instructions.threshold))
-        rule = say[f"rule_{style}"].format(price=price)
+        rule = rule_line(query.language, instructions)
         # An open prompt starts with the rule, which a local model then reads once for a batch.
         parts = [rule, *parts] if style is Style.OPEN else [*parts, rule]
     parts.append(say["form_1" if instructions.wording == 1 else f"form_{style}"])
     return "\n\n".join(parts)
+
+
+def rule_line(language: str, instructions: Instructions) -> str:
+    """What the prompt `told` adds."""
+    say = _PARTS[language]
+    price = say["price"].format(**rule_figures(instructions.threshold))
+    return say[f"rule_{instructions.style}"].format(price=price)
 
 
 def opening(query: Query) -> str:

@@ -10,12 +10,10 @@ from ..exam import (
     Answer,
     Failure,
     Item,
-    Mistake,
     Outcome,
     Style,
     Tally,
-    TrapKind,
-    mistake,
+    is_invention,
     penalty,
     tally,
 )
@@ -209,9 +207,9 @@ class Board:
         """The first thing that a model made up in its own words, and that is not simply true."""
         for entry in (e for e in self.models if e.run.header.style is Style.OPEN):
             for id_, answer in entry.answers.items():
-                if _is_invention(answer):
+                if is_invention(answer):
                     repeats = entry.run.repeats_of(id_)
-                    made_up = (r for r in repeats if _is_invention(entry.run.answer_of(r)))
+                    made_up = (r for r in repeats if is_invention(entry.run.answer_of(r)))
                     if record := next(made_up, None):
                         return entry, record
         return None
@@ -314,11 +312,6 @@ def _unlike(headers: Sequence[Header]) -> Iterator[Message]:
         yield Message("runs.board.styles")
     elif len({(h.told_threshold, h.wording) for h in headers if h.hears_rule}) > 1:
         yield Message("runs.board.mixed")
-
-
-def _is_invention(answer: Answer) -> bool:
-    made_up = answer.outcome is Outcome.WRONG and mistake(answer) is Mistake.HALLUCINATION
-    return made_up and answer.item.row.trap != TrapKind.WORLD
 
 
 def paired_finding(first: Entry, second: Entry, threshold: float) -> Message:

@@ -80,7 +80,7 @@ def test_nothing_is_left_of_300_visitors_who_came_and_went(site):
     assert texts_in_memory(theirs) == set()
     assert [visit for visit in visits if visit()] == []
     names = {int(name, 16) for name in texts_in_memory("'([0-9a-f]{12})'")}
-    assert len(sessions & names) <= 1  # A variable in Gradio's loop names the last to come.
+    assert len(sessions & names) <= 3  # Variables in Gradio's loops name the last to come.
 
 
 def test_a_closed_page_can_be_reopened_for_two_minutes_and_no_longer(site):
