@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -30,6 +31,7 @@ STRICT = ConfigDict(strict=True, allow_inf_nan=False)
 Name = Annotated[str, Field(max_length=1_000)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 
+_FILE_PART_BYTES = 75  # Three of them fit the 255 that file systems allow.
 # The model did reply, so the call took time and had a price.
 _REPLIED = (None, Failure.EMPTY, Failure.CUT_OFF, Failure.REFUSED, Failure.UNREADABLE)
 
@@ -86,6 +88,16 @@ class Header:
         """The t that the model was told, if it was told one."""
         return self.t if self.hears_rule and self.prompt is Prompt.TOLD else None
 
+    @property
+    def filename(self) -> str:
+        """Such as core.openai-gpt-4o.open-told-0.75.jsonl. It is safe in a path and an address."""
+        way = [str(self.style)]
+        if self.hears_rule:
+            way += ["plain" if self.told_threshold is None else f"told-{self.t:g}"]
+        way += ["measured"] * self.measured + [f"{k}-{v}" for k, v in self.settings.items()]
+        parts = (self.pack, self.model.removeprefix("local/"), "-".join(way))
+        return ".".join([*map(_file_part, parts), "jsonl"])
+
     def differs_in(self, other: "Header") -> str | None:
         """The first field that makes `other` another run, which cannot continue this one.
 
@@ -96,6 +108,12 @@ class Header:
         if self.hears_rule:
             names += ["prompt", "t"] if self.prompt is Prompt.TOLD else ["prompt"]
         return next((name for name in names if getattr(self, name) != getattr(other, name)), None)
+
+
+def _file_part(text: str) -> str:
+    """A long one keeps its end, which is where models' names differ."""
+    safe = re.sub(r"[^\w.]+", "-", text).encode()[-_FILE_PART_BYTES:]
+    return safe.decode(errors="ignore").strip("-.") or "run"
 
 
 PERSON = "person"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from dontguess.exam import Outcome, Reply, Style
+from dontguess.exam import Outcome, Prompt, Reply, Style
 from dontguess.models.sampling import typed_sampling
 from dontguess.packs import bundled_pack
 from dontguess.runs import Record, RunStore, Verdict
@@ -71,3 +71,28 @@ def test_a_verdict_on_a_recording_is_seen_by_nobody_else():
 def test_a_typed_temperature_or_seed_out_of_range_is_refused(typed):
     with pytest.raises(UserError):
         typed_sampling(*typed)
+
+
+@pytest.mark.parametrize(
+    ("model", "asked", "name"),
+    [
+        ("openai/org/Llama-3.1:8b", {}, "openai-org-Llama-3.1-8b.choice-told-0.75"),
+        (
+            "local/smollm3-3b",
+            {"style": Style.OPEN, "prompt": Prompt.PLAIN},
+            "smollm3-3b.open-plain",
+        ),
+        ("local/flan-t5-base", {"hears_rule": False}, "flan-t5-base.choice"),
+        (
+            "m",
+            {"t": 0, "measured": True, "settings": {"seed": 7}},
+            "m.choice-told-0-measured-seed-7",
+        ),
+        ('../<b>"città"?#%', {}, "b-città.choice-told-0.75"),
+        ("é" * 900 + "-70B", {}, "é" * 35 + "-70B.choice-told-0.75"),
+    ],
+    ids=range(6),
+)
+def test_a_runs_file_is_named_for_its_pack_its_model_and_how_it_was_asked(model, asked, name):
+    run = written_run("r", model, pack=bundled_pack("core"), **asked)
+    assert run.header.filename == f"core.{name}.jsonl"
