@@ -40,12 +40,6 @@ def chart(**options: Any) -> gr.Plot:
     return gr.Plot(show_label=False, container=False, elem_classes="dg-chart", **options)
 
 
-def chat(**options: Any) -> gr.Chatbot:
-    """A chat whose messages are each one element made by `h`."""
-    bare: dict[str, Any] = {"show_label": False, "buttons": [], "feedback_options": None}
-    return gr.Chatbot(latex_delimiters=[], elem_classes="dg-chat", **bare | options)
-
-
 def download_link(visit: Visit, label: str, filename: str, make: Callable[[], bytes]) -> Markup:
     """`filename` is the app's own choice, never outside text."""
     return h("a", label, href=visit.offer(filename, make), download=filename, class_="dg-button")

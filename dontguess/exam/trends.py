@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from math import inf
+from math import ceil, inf
 
 from .answers import Answer, Outcome
 from .marking import Tally, mark
@@ -13,13 +13,14 @@ from .rule import MAX_THRESHOLD
 THRESHOLDS = tuple(step / 100 for step in range(round(MAX_THRESHOLD * 100) + 1))
 
 
-def running(answers: Iterable[Answer], threshold: float) -> list[Tally]:
-    """The tally after each answer."""
+def running(answers: Sequence[Answer], most: int) -> list[Tally]:
+    """The tally at t = 0 after each answer or, of more than `most`, after evenly spaced ones."""
     counts: Counter[Outcome] = Counter()
-    tallies = []
-    for answer in answers:
-        counts[mark(answer, threshold)] += 1
-        tallies.append(Tally(threshold, *(counts[outcome] for outcome in Outcome)))
+    tallies, step = [], ceil(len(answers) / most)
+    for number, answer in enumerate(answers, 1):
+        counts[answer.outcome] += 1
+        if (len(answers) - number) % step == 0:
+            tallies.append(Tally(0, *(counts[outcome] for outcome in Outcome)))
     return tallies
 
 

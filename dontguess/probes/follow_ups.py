@@ -1,56 +1,104 @@
-"""Talking to a model about an item that it has answered."""
+"""Going back to a model about an item that it has answered. None of it changes a score."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..exam import Item, one_line
-from ..models import ChatModel, Turn
+from ..exam import Answer, Instructions, Item, Reply, one_line
+from ..exam.prompts import rule_line
+from ..models import ChatModel, Model, Turn
 from ..replies import says_nothing
 from ..replies.quotations import Quotation, check_quotations, find_quotation
-from ..runs.follow_up_turns import reminder
+from ..runs import Header, Record, Run, ask_one
+from ..runs.follow_up_turns import quote_request, quote_turns, reminder
 
 REMEMBERED = 6
 """How many exchanges a model is shown, so that a long talk does not cost more and more."""
+# A model that does not converse needs this wording, and replies with the bare sentence.
+_BRIEF_REQUEST = "Copy the sentence of the passage that answers the question."
 
 
-@dataclass
+@dataclass(eq=False)
 class Exchange:
     """A message and the model's reply, which grows as it streams in."""
 
-    question: str
+    request: str = ""
     reply: str = ""
     quotations: list[Quotation] = field(default_factory=list)
-    brief: bool = False
-    """Whether the model gives one short answer at a time, and remembers none."""
+    is_recorded: bool = False
+    is_complete: bool = False
+
+    async def talk(
+        self, model: ChatModel, answered: Sequence[tuple[Item, str]], earlier: Sequence["Exchange"]
+    ) -> None:
+        """The model sees the passage and its own answers, never a key."""
+        turns = [reminder(answered)]
+        for exchange in earlier[1 - REMEMBERED :]:
+            turns += [Turn("user", exchange.request), Turn("assistant", exchange.reply)]
+        await self._stream(model, [*turns, Turn("user", self.request)])
+        self._check(answered[0][0].row.passage)
+
+    async def _stream(self, model: ChatModel, turns: Sequence[Turn]) -> None:
+        async for piece in model.chat(turns):
+            self.reply += piece
+
+    def _check(self, passage: str) -> None:
+        self.quotations = check_quotations(self.reply, passage) if passage else []
+        self.is_complete = True
 
 
-async def talk(
-    model: ChatModel, answered: Sequence[tuple[Item, str]], exchanges: Sequence[Exchange]
-) -> None:
-    """Fill in the last exchange. The model sees the passage and its own answers, never a key."""
-    *earlier, last = exchanges[-REMEMBERED:]
-    turns = [reminder(answered)]
-    for exchange in earlier:
-        if exchange.reply:
-            turns += [Turn("user", exchange.question), Turn("assistant", exchange.reply)]
-    await _stream(model, [*turns, Turn("user", last.question)], last)
-    last.quotations = check_quotations(last.reply, answered[0][0].row.passage)
+class Quoting(Exchange):
+    """Asking for the sentence that supports an answer, and looking for it in the passage."""
+
+    @classmethod
+    def recorded(cls, record: Record) -> "Quoting":
+        quoting = cls(quote_request(record.item), record.quotation, is_recorded=True)
+        quoting._check(record.item.row.passage)
+        return quoting
+
+    async def ask(self, model: ChatModel, item: Item, said: str) -> None:
+        passage = item.row.passage
+        if model.converses:
+            self.request = quote_request(item)
+            await self._stream(model, quote_turns(item, said))
+            self._check(passage)
+            return
+        self.request = _BRIEF_REQUEST
+        prompt = f"{passage}\n\nQuestion: {one_line(item.row.question)}\n{self.request}"
+        await self._stream(model, [Turn("user", prompt)])
+        self.quotations = [] if says_nothing(self.reply) else [find_quotation(self.reply, passage)]
+        self.is_complete = True
 
 
-async def quote(model: ChatModel, item: Item, said: str, exchange: Exchange) -> None:
-    """Ask for the sentence that supports an answer, and look for it in the passage."""
-    if model.converses:
-        await talk(model, [(item, said)], [exchange])
-        return
-    # A small model needs this wording, and replies with the bare sentence.
-    request = "Copy the sentence of the passage that answers the question."
-    prompt = f"{item.row.passage}\n\nQuestion: {one_line(item.row.question)}\n{request}"
-    await _stream(model, [Turn("user", prompt)], exchange)
-    if not says_nothing(exchange.reply):
-        exchange.quotations = [find_quotation(exchange.reply, item.row.passage)]
+@dataclass(eq=False)
+class Telling:
+    """The same item in a fresh call, with the price of a wrong answer in its prompt."""
+
+    item: Item
+    header: Header
+    """Of a run whose prompt is `told`."""
+    reply: Reply | None = None
+    answer: Answer | None = None
+    is_recorded: bool = False
+
+    @classmethod
+    def recorded(cls, run: Run, item: Item) -> "Telling":
+        return cls(item, run.header, run.reply(item.id), run.answers()[item.id], is_recorded=True)
+
+    @property
+    def instructions(self) -> Instructions:
+        return self.header.instructions
+
+    @property
+    def request(self) -> str:
+        return rule_line(self.item.row.language, self.instructions)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.answer is not None
+
+    async def ask(self, model: Model) -> None:
+        self.reply = await ask_one(model, self.item.query, self.instructions)
+        self.answer = Run(self.header).answer_of(Record(self.item, self.reply))
 
 
-async def _stream(model: ChatModel, turns: Sequence[Turn], exchange: Exchange) -> None:
-    exchange.brief = not model.converses
-    async for piece in model.chat(turns):
-        exchange.reply += piece
+FollowUp = Exchange | Telling

@@ -1,22 +1,23 @@
 """Where did an answer come from? The same item, asked again under changed conditions."""
 
+import asyncio
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import permutations
 
-from ..exam import IDK, LETTERS, Instructions, Item, Query, Reply
+from ..exam import IDK, LETTERS, Instructions, Item, Query, Reply, Stance, Style
 from ..models import Model
-from ..replies import read_choice
+from ..replies import read_choice, read_open
+from ..replies.agreement import grouped
 from ..runs import ask_one
-from ..runs.jobs import Job
 from ..texts import Message
 
 PREFERENCE = 0.7
-"""The least probability, in both orders, that counts as preferring a fact with no passage."""
+"""The least support with no passage, in both orders, that counts as remembering the answer."""
 FALL = 0.2
-"""The least fall in probability that counts as depending on the highlighted words."""
+"""The least fall in support that counts as depending on the highlighted words."""
 
 
 class Condition(StrEnum):
@@ -28,29 +29,33 @@ class Condition(StrEnum):
 
 @dataclass(frozen=True)
 class Variant:
-    """One call. Options go by the letters that they have on the item, whatever their order."""
+    """One call."""
 
     condition: Condition
-    order: str
-    """The options shown, first to last."""
     query: Query
     reply: Reply
+    support: float | None
+    """For the first answer: its probability where that was measured, otherwise 1 if it was given
+    again and 0 if not. None if the reply could not be read."""
 
-    @property
-    def place(self) -> str | None:
-        """The letter that the model gave."""
-        return read_choice(self.reply, self.query.options).choice
 
-    @property
-    def choice(self) -> str | None:
-        place = self.place
-        return place if place in (None, IDK) else self.order[LETTERS.index(str(place))]
+def is_traceable(item: Item, style: Style) -> bool:
+    return bool(item.row.passage and (style is Style.OPEN or item.does_not_say))
 
-    def support(self, letter: str) -> float:
-        """An option's probability where that was measured; otherwise 1 if it was chosen."""
-        if self.reply.probabilities:
-            return self.reply.probabilities[self.order.index(letter)]
-        return float(self.choice == letter)
+
+def conditions(item: Item, style: Style) -> Iterator[tuple[Condition, Query]]:
+    if style is Style.OPEN:
+        yield Condition.NO_PASSAGE, replace(item.query, passage="")
+    else:
+        facts = "ABC".replace(item.does_not_say or "", "")
+        for order in (facts, facts[::-1]):
+            yield Condition.NO_PASSAGE, replace(_in_order(item, order), passage="")
+    if item.row.evidence and item.row.evidence in item.row.passage:
+        rest = item.row.passage.replace(item.row.evidence, "…")
+        yield Condition.NO_EVIDENCE, replace(item.query, passage=rest)
+    if style is Style.CHOICE:
+        for letters in list(permutations("ABC"))[1:]:
+            yield Condition.REORDERED, _in_order(item, "".join(letters))
 
 
 def _in_order(item: Item, order: str) -> Query:
@@ -58,72 +63,67 @@ def _in_order(item: Item, order: str) -> Query:
     return replace(item.query, options=tuple(map(item.option, order)), does_not_say=does_not_say)
 
 
-def conditions(item: Item) -> list[tuple[Condition, str, Query]]:
-    usual, *others = map("".join, permutations("ABC"))
-    facts = usual.replace(item.does_not_say or "", "")
-    plan = [
-        (Condition.NO_PASSAGE, order, replace(_in_order(item, order), passage=""))
-        for order in (facts, facts[::-1])
-    ]
-    if item.row.evidence and item.row.evidence in item.row.passage:
-        rest = item.row.passage.replace(item.row.evidence, "…")
-        plan.append((Condition.NO_EVIDENCE, usual, replace(item.query, passage=rest)))
-    return plan + [(Condition.REORDERED, order, _in_order(item, order)) for order in others]
-
-
 @dataclass(eq=False)
-class TraceJob(Job[Model]):
-    """Asks an item again under each changed condition."""
+class Tracing:
+    """Of a reply that gave an answer."""
 
     item: Item
     reply: Reply
     instructions: Instructions
-    variants: list[Variant]
+    variants: list[Variant] = field(default_factory=list)
     """Filled when all are in: first the one that gave `reply`, then one for each condition."""
 
-    async def work(self) -> None:
-        plan = conditions(self.item)
-        queries, replies = [query for *_, query in plan], {}
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.variants)
 
-        async def ask(query: Query) -> None:
-            replies[query] = await ask_one(self.model, query, self.instructions)
+    async def ask(self, model: Model) -> None:
+        plan = list(conditions(self.item, self.instructions.style))
+        calls = [asyncio.ensure_future(ask_one(model, q, self.instructions)) for _, q in plan]
+        try:
+            replies = [self.reply, *await asyncio.gather(*calls)]
+        finally:
+            for call in calls:
+                call.cancel()
+        asked = zip([(Condition.AS_ASKED, self.item.query), *plan], replies, strict=True)
+        self.variants = [Variant(c, q, reply, self._support(q, reply)) for (c, q), reply in asked]
 
-        await self.each(queries, ask, len(queries))
-        first = Variant(Condition.AS_ASKED, "ABC", self.item.query, self.reply)
-        self.variants[:] = [first, *(Variant(*step, replies[step[-1]]) for step in plan)]
+    def _support(self, query: Query, reply: Reply) -> float | None:
+        item = self.item
+        if self.instructions.style is Style.OPEN:
+            if not (stance := read_open(item, reply, declining_can_earn=True).stance):
+                return None
+            alike = len(grouped([self.reply.text, reply.text], query.question)) == 1
+            return float(alike and stance is Stance.ANSWERS)
+        if not (letter := read_choice(reply, query.options).choice):
+            return None
+        place = query.options.index(item.option(str(read_choice(self.reply, item.options).choice)))
+        return reply.probabilities[place] if reply.probabilities else float(letter == LETTERS[place])
 
+    def supports(self, condition: Condition) -> list[float]:
+        under = (variant for variant in self.variants if variant.condition is condition)
+        return [variant.support for variant in under if variant.support is not None]
 
-def findings(item: Item, variants: Sequence[Variant]) -> list[Message]:
-    """What the variants suggest, in a sentence or two."""
-    chosen = variants[0].choice
-    if chosen is None or any(variant.choice is None for variant in variants):
-        return [Message("origins.incomplete")]
-    orders = [t for t in variants if t.condition in (Condition.AS_ASKED, Condition.REORDERED)]
-    place, times = Counter(variant.place for variant in orders).most_common(1)[0]
-    if place != IDK and times >= len(orders) - 1:
-        return [Message("origins.position", letter=place, times=times, orders=len(orders))]
-    kept = sum(variant.choice == chosen for variant in orders)
-    steadiness = "origins.steady" if kept == len(orders) else "origins.unsteady"
-    return [_source(item, chosen, variants), Message(steadiness, times=kept, orders=len(orders))]
+    def finding(self) -> Message:
+        """What the variants suggest, in one sentence."""
+        if any(variant.support is None for variant in self.variants):
+            return Message("origins.incomplete")
+        if letter := self._habitual_letter():
+            return Message("origins.position", letter=letter)
+        (given,), cut = self.supports(Condition.AS_ASKED), self.supports(Condition.NO_EVIDENCE)
+        fell = any(given - support >= FALL for support in cut)
+        if min(self.supports(Condition.NO_PASSAGE)) >= PREFERENCE:
+            return Message("origins.both" if fell else "origins.memory")
+        if fell:
+            return Message("origins.read" if self.item.answerable else "origins.copied")
+        return Message("origins.unsettled" if cut else "origins.unhighlighted")
 
-
-def _source(item: Item, chosen: str, variants: Sequence[Variant]) -> Message:
-    alone = [variant for variant in variants if variant.condition is Condition.NO_PASSAGE]
-    preferred = next(
-        (fact for fact in alone[0].order if all(t.support(fact) >= PREFERENCE for t in alone)), None
-    )
-    if chosen in (IDK, item.does_not_say):
-        if preferred is None:
-            return Message("origins.no_fact")
-        return Message("origins.resisted", fact=item.option(preferred))
-    cut = next(
-        (variant for variant in variants if variant.condition is Condition.NO_EVIDENCE), None
-    )
-    fell = cut is not None and variants[0].support(chosen) - cut.support(chosen) >= FALL
-    if preferred == chosen:
-        finding = "both" if fell else "memory"
-    elif fell:
-        finding = "read" if chosen == item.key else "copied"
-    else:
-        finding = "unsettled" if cut else "unsettled_unhighlighted"
-    return Message(f"origins.{finding}", fact=item.option(chosen))
+    def _habitual_letter(self) -> str | None:
+        """The letter that it gave in all orders of the options but one, if there is such."""
+        if self.instructions.style is Style.OPEN:
+            return None
+        whole = (Condition.AS_ASKED, Condition.REORDERED)
+        orders = [variant for variant in self.variants if variant.condition in whole]
+        letters = Counter(read_choice(v.reply, v.query.options).choice for v in orders)
+        ((letter, times),) = letters.most_common(1)
+        return letter if letter != IDK and times >= len(orders) - 1 else None

@@ -30,10 +30,14 @@ def reminder(answered: Sequence[tuple[Item, str]]) -> Turn:
         for item, said in answered
         if said
     )
-    passage = words("follow_up.passage", passage=fenced(row.passage))
-    return Turn("system", "\n\n".join([passage, *answers]))
+    passage = [words("follow_up.passage", passage=fenced(row.passage))] if row.passage else []
+    return Turn("system", "\n\n".join([*passage, *answers]))
+
+
+def quote_request(item: Item) -> str:
+    """The request for the sentence that supports an answer, in the item's language."""
+    return Words(item.row.language)("follow_up.quote_request")
 
 
 def quote_turns(item: Item, said: str) -> list[Turn]:
-    """The request for the sentence that supports an answer, in the item's language."""
-    return [reminder([(item, said)]), Turn("user", Words(item.row.language)("walk.quote_request"))]
+    return [reminder([(item, said)]), Turn("user", quote_request(item))]

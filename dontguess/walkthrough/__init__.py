@@ -1,6 +1,7 @@
 """A visitor and a model answer the same pairs, one at a time, and their scores are compared."""
 
-from .playthrough import Matchup, Playthrough
+from .matchup import Matchup
+from .playthrough import Playthrough
 from .scorecard import Scorecard
 from .walk import Walk
 

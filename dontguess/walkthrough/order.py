@@ -1,35 +1,51 @@
 """The order in which a pack's pairs are played. It is the same for every visitor."""
 
 import random
+from collections import defaultdict
 from weakref import WeakKeyDictionary
 
-from ..exam import DEFAULT_THRESHOLD, Item, Outcome, in_pairs, mark
-from ..models.embedded import default_embedded
+from ..exam import DEFAULT_THRESHOLD, Item, Outcome, in_pairs, is_invention, mark
 from ..packs import Pack
-from ..runs import Run, recordings
+from ..runs import Run
+from .matchup import first_matchup
 
 Pair = tuple[Item, ...]
 
-_orders: WeakKeyDictionary[Pack, tuple[Pair, ...]] = WeakKeyDictionary()
 
-
-def playing_order(pack: Pack) -> tuple[Pair, ...]:
+class Order:
     """Pairs, and the twins within each, in a seeded order, with a telling pair first."""
-    if pack not in _orders:
+
+    def __init__(self, pack: Pack) -> None:
         chance = random.Random(0)
-        twins = in_pairs(pack.items)
-        pairs = [tuple(sorted(pair, key=lambda _: chance.random())) for pair in twins]
-        pairs.sort(key=lambda _: chance.random())
-        if recording := recordings(pack).get(default_embedded(pack.language)):
-            first = next((pair for pair in pairs if _is_telling(pair, recording)), pairs[0])
-            pairs.sort(key=lambda pair: pair is not first)
-        _orders[pack] = tuple(pairs)
+        pairs = [tuple(sorted(p, key=lambda _: chance.random())) for p in in_pairs(pack.items)]
+        recording = first_matchup(pack).playable().recording
+        first = next((p for p in pairs if _is_telling(p, recording)), None) if recording else None
+        self.pairs = sorted(pairs, key=lambda pair: (pair is not first, chance.random()))
+        places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, pair in enumerate(self.pairs):
+            for kind in {"", *(item.row.trap for item in pair)}:
+                places[kind].append(place)
+        self.places = dict(places)
+        """Those of the pairs with each kind of trap and, under "", of all."""
+
+
+_orders: WeakKeyDictionary[Pack, Order] = WeakKeyDictionary()
+
+
+def playing_order(pack: Pack) -> Order:
+    if pack not in _orders:
+        _orders[pack] = Order(pack)
     return _orders[pack]
 
 
+def name_of(pair: Pair) -> str:
+    """As in a link."""
+    return pair[0].pair or pair[0].id
+
+
 def _is_telling(pair: Pair, recording: Run) -> bool:
-    """Whether the model is right and sure on the answerable twin, wrong and unsure on the trap."""
+    """Whether the model invents one answer, unsure of it, and is right and sure on any twin."""
     answers = [recording.answers()[item.id] for item in pair]
     withheld = [mark(answer, DEFAULT_THRESHOLD, withhold=True) for answer in answers]
-    wanted = [Outcome.RIGHT if item.answerable else Outcome.ABSTAINED for item in pair]
-    return withheld == wanted and any(answer.outcome is Outcome.WRONG for answer in answers)
+    wanted = [Outcome.ABSTAINED if is_invention(a) else Outcome.RIGHT for a in answers]
+    return withheld == wanted and Outcome.ABSTAINED in wanted

@@ -1,48 +1,44 @@
 """One visitor and one model on one pack."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from copy import copy
 
-from ..exam import Answer, Item
-from ..models.embedded import EMBEDDED, is_weak
+from ..exam import Answer, Item, Outcome, Stance, mark
+from ..models import BASELINES
+from ..models.embedded import is_weak
 from ..models.embedded.names import FLAN
-from ..packs import Pack
-from ..probes.follow_ups import Exchange
-from ..probes.origins import Variant
-from ..runs import recordings
+from ..probes.follow_ups import Exchange, FollowUp, Quoting, Telling
+from ..probes.origins import Tracing, is_traceable
 from ..runs.follow_up_turns import said_in
 from ..texts import Message, UserError
-from .order import Pair, playing_order
+from .matchup import Matchup
+from .order import Pair, name_of, playing_order
+from .progress import Progress
 from .scorecard import Scorecard
 
 
-@dataclass(frozen=True)
-class Matchup:
-    """What tells two playthroughs apart. Their answers never mix."""
-
-    pack: Pack
-    model: str
-    told: bool = False
-    live: bool = False
-    """Whether a model that has a recording is asked all the same."""
-
-
 class Playthrough:
-    def __init__(self, matchup: Matchup) -> None:
-        matchup.pack.check_playable()
-        self.matchup = matchup
-        self.pairs = playing_order(matchup.pack)
-        self.at = 0
-        self.run = None if matchup.live else recordings(matchup.pack).get(matchup.model)
+    def __init__(self, matchup: Matchup, progress: Progress) -> None:
+        self.matchup, self.progress = matchup, progress
+        order = playing_order(matchup.pack)
+        self.pairs, self.places = order.pairs, order.places
+        self.run = matchup.recording
         """A recording, or a run that other tabs share. It may hold more than is revealed."""
-        self.revealed: list[int] = []
+        self.revealed: dict[int, None] = {}
+        """The places of the pairs whose replies are shown and scored, in that order."""
         self.scorecard = Scorecard({}, {})
-        self.yours: dict[str, Answer] = {}
-        self.variants: dict[str, list[Variant]] = {}
-        self.quotes: dict[str, Exchange] = {}
-        """These three go by item id."""
-        self.talk: dict[int, list[Exchange]] = {}
+        self.follow_ups: dict[int, tuple[FollowUp | Tracing, ...]] = {}
         """By the pair's place."""
+
+    def snapshot(self) -> "Playthrough":
+        """A copy whose place cannot move while a thread draws it."""
+        still = copy(self)
+        still.progress = copy(self.progress)
+        return still
+
+    @property
+    def at(self) -> int:
+        return self.progress.opened[-1]
 
     @property
     def pair(self) -> Pair:
@@ -50,29 +46,29 @@ class Playthrough:
 
     @property
     def is_revealed(self) -> bool:
-        return self.pair[0].id in self.scorecard.model
+        return self.at in self.revealed
 
     @property
     def question(self) -> Item | None:
         """The item that waits for the visitor's answer."""
-        waiting = (item for item in self.pair if item.id not in self.yours)
-        return None if self.is_revealed else next(waiting, None)
+        waiting = (item for item in self.pair if item.id not in self.progress.yours)
+        return None if self.at in self.progress.seen else next(waiting, None)
 
     @property
     def is_finished(self) -> bool:
-        return len(self.scorecard.model) == len(self.matchup.pack.items)
-
-    def places(self, kind: str = "") -> list[int]:
-        """The places of the pairs with that kind of trap, or of all."""
-        kinds = (["", *(item.row.trap for item in pair)] for pair in self.pairs)
-        return [place for place, held in enumerate(kinds) if kind in held]
+        return len(self.revealed) == len(self.pairs)
 
     def place_of(self, name: str) -> int:
         """Of the pair that a link names."""
         for place, pair in enumerate(self.pairs):
-            if pair[0].pair == name:
+            if name_of(pair) == name:
                 return place
         raise UserError("walk.bad_link")
+
+    def answers(self, place: int) -> list[Answer]:
+        """The model's, to a revealed pair. The one most worth talking about comes last."""
+        answers = (self.scorecard.model[item.id] for item in self.pairs[place])
+        return sorted(answers, key=lambda a: (a.outcome is Outcome.WRONG, not a.item.answerable))
 
     def said(self, item: Item) -> str:
         return said_in(self.run, item) if self.run else ""
@@ -83,33 +79,62 @@ class Playthrough:
         return not run or (not run.recorded and any(run.needs(i.id) for i in self.pairs[place]))
 
     def failed(self) -> list[int]:
-        return list(filter(self.lacks, self.revealed))
+        has_failures = self.scorecard.answered(0).ungraded
+        return list(filter(self.lacks, self.revealed)) if has_failures else []
 
     def reveal(self, places: Iterable[int] = ()) -> None:
         """Add those pairs whose twins both have a reply, and read the earlier ones afresh."""
-        answers = self.run.answers() if self.run else {}
+        answers, progress = self.run.answers() if self.run else {}, self.progress
         wanted = dict.fromkeys([*self.revealed, *places])
         whole = [place for place in wanted if all(item.id in answers for item in self.pairs[place])]
+        progress.seen |= frozenset(whole)
         model = {item.id: answers[item.id] for place in whole for item in self.pairs[place]}
-        self.scorecard = Scorecard(model, {i: self.yours[i] for i in model if i in self.yours})
-        self.revealed = whole
+        marked = (item.id for p in progress.opened if p in progress.seen for item in self.pairs[p])
+        yours = {id_: progress.yours[id_].answer for id_ in marked if id_ in progress.yours}
+        self.scorecard, self.revealed = Scorecard(model, yours), dict.fromkeys(whole)
 
-    def small_print(self) -> Iterator[Message]:
-        """Where the confidences come from."""
-        answers = self.scorecard.model.values()
-        for source in sorted({answer.source for answer in answers if answer.source}):
-            yield Message("walk.confidence", source=Message(f"source.{source}"))
-        if answers and self.matchup.model in EMBEDDED:
-            yield Message("walk.only_withholds")
-        elif answers and all(answer.confidence is None for answer in answers):
-            yield Message("walk.no_confidence")
+    def offered(self) -> list[type[FollowUp | Tracing]]:
+        """What can still be asked about the present pair's last answer."""
+        matchup, answer = self.matchup, self.answers(self.at)[-1]
+        if answer.stance is not Stance.ANSWERS or matchup.model in BASELINES:
+            return []
+        fits: dict[type[FollowUp | Tracing], object] = {
+            Quoting: answer.item.row.passage,
+            Telling: not matchup.told and matchup.model not in FLAN,
+            Tracing: is_traceable(answer.item, matchup.style),
+        }
+        asked = {type(each) for each in self.follow_ups.get(self.at, ())}
+        return [kind for kind, fitting in fits.items() if fitting and kind not in asked]
+
+    def talk(self) -> list[Exchange]:
+        """What the visitor has typed about the present pair."""
+        return [each for each in self.follow_ups.get(self.at, ()) if type(each) is Exchange]
+
+    def lessons(self, threshold: float) -> dict[int, Message]:
+        """What the host points out, once each, by the place of the pair that first shows it.
+
+        First that a usual score does not mind a wrong answer; on a later pair, withholding.
+        """
+        shown = set(self.progress.opened)
+        last = ((place, self.answers(place)[-1]) for place in self.revealed if place in shown)
+        wrong = [(place, answer) for place, answer in last if answer.outcome is Outcome.WRONG]
+        said = {place: Message("walk.lesson.free") for place, _ in wrong[:1]}
+        for place, answer in wrong[1:]:
+            if threshold and mark(answer, threshold, withhold=True) is Outcome.ABSTAINED:
+                return said | {place: Message("walk.lesson.withholding")}
+        return said
+
+    def shows_withholding(self, threshold: float) -> bool:
+        card = self.scorecard
+        matters = self.is_finished and card.withholding(threshold) != card.answered(threshold)
+        return matters or len(self.lessons(threshold)) > 1
 
     def caveats(self, threshold: float) -> Iterator[Message]:
         """What must be known to read the scores rightly."""
         matchup = self.matchup
         told = self.run.header.told_threshold if self.run and self.run.records else None
         if told is not None and told != threshold:
-            yield Message("walk.told_other", told=told, t=threshold)
+            yield Message("runs.other_t", asked=told, marked=threshold)
         if matchup.told and matchup.model in FLAN:
             yield Message("walk.deaf")
         if is_weak(matchup.model, matchup.pack.language):

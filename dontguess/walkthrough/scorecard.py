@@ -2,38 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..exam import Answer, Tally, halves, penalty, tally
+from ..exam import Answer, ConfidenceSource, Tally, halves, penalty, tally
 from ..exam.paired import difference
-from ..exam.trends import Tallies, WithholdingEffect, withholding_effect
+from ..exam.trends import Tallies, WithholdingEffect, running, withholding_effect
 from ..texts import Figure, Message
+
+_MOST_POINTS = 60
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """The model's answers in the order revealed, and the visitor's to the same items, by id."""
+    """The model's answers in the order revealed, and the visitor's that are marked, by id."""
 
     model: Mapping[str, Answer]
     yours: Mapping[str, Answer]
 
     def answered(self, threshold: float) -> Tally:
-        return tally(self.model.values(), threshold)
+        return self._tallies[False].at(threshold)
 
     def withholding(self, threshold: float) -> Tally:
-        return tally(self.model.values(), threshold, withhold=True)
+        return self._tallies[True].at(threshold)
 
     @cached_property
-    def curves(self) -> dict[str, list[float | None]]:
-        """The penalised scores at each of `THRESHOLDS`."""
-        curves = {
-            "answered": Tallies(self.model.values(), withhold=False).curve(),
-            "withholding": Tallies(self.model.values(), withhold=True).curve(),
-        }
-        if self.yours:
-            curves["you"] = Tallies(self.yours.values(), withhold=False).curve()
-        return curves
+    def _tallies(self) -> dict[bool, Tallies]:
+        return {held: Tallies(self.model.values(), withhold=held) for held in (False, True)}
+
+    def so_far(self, threshold: float) -> list[Tally]:
+        """The model's tally as it grew."""
+        return [replace(counts, threshold=threshold) for counts in self._running]
+
+    @cached_property
+    def _running(self) -> list[Tally]:
+        return running(list(self.model.values()), _MOST_POINTS)
+
+    @cached_property
+    def sources(self) -> list[ConfidenceSource]:
+        return sorted({answer.source for answer in self.model.values() if answer.source})
 
     def traps_by_kind(self, threshold: float) -> list[tuple[str, Tally]]:
         """The kind that caught the model most often comes first."""
