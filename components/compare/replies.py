@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from dontguess.exam import IDK, LETTERS, Answer, Item, Outcome, Style, mark, points
-from dontguess.replies.plain_text import without_reasoning
 from dontguess.runs import Record, Run
 from dontguess.runs.board import Board, Entry
 from dontguess.runs.run import PERSON
@@ -13,12 +12,11 @@ from dontguess.runs.wording import judge_name
 from dontguess.texts import Words
 
 from ..markup import Content, badge, h, html, note
-from ..widgets.marks import outcome_label, raw_reply
+from ..widgets.marks import outcome_label, raw_reply, sentence
 from .scene import Scene
 
 _VERDICTS = {str(outcome): outcome for outcome in Outcome if outcome is not Outcome.UNGRADED}
 _UNDO = "undo"
-_MOST_SHOWN = 300
 
 
 def invention(words: Words, board: Board, threshold: float) -> Markup:
@@ -40,7 +38,7 @@ def invention(words: Words, board: Board, threshold: float) -> Markup:
     return h(
         "div",
         note(row.question),
-        h("p", h("b", _sentence(record)), " ", outcome_label(words, answer.outcome, answer)),
+        h("p", h("b", sentence(record.reply)), " ", outcome_label(words, answer.outcome, answer)),
         note(truth),
         note(_speaker(words, entry), " ", marks, " ", more),
         class_="dg-card dg-invention",
@@ -74,11 +72,6 @@ def _speaker(words: Words, entry: Entry) -> Markup:
     return html(h("b", entry.name), (" ", badge(recorded)) if entry.run.recorded else None)
 
 
-def _sentence(record: Record) -> str:
-    said = without_reasoning(record.reply.text).strip()
-    return said if len(said) <= _MOST_SHOWN else said[:_MOST_SHOWN] + "…"
-
-
 def _mark(words: Words, answer: Answer) -> Markup:
     details = [words("exam.idk") if answer.choice == IDK else answer.choice]
     if answer.confidence is not None:
@@ -92,10 +85,10 @@ def _mark(words: Words, answer: Answer) -> Markup:
 
 
 def _own_words(words: Words, run: Run, record: Record) -> Iterator[Markup]:
-    reply, sentence, answer = record.reply, _sentence(record), run.answer_of(record)
-    if sentence:
-        yield h("blockquote", sentence, class_="dg-verbatim")
-    if sentence != reply.text.strip() or reply.detail:
+    reply, said, answer = record.reply, sentence(record.reply), run.answer_of(record)
+    if said:
+        yield h("blockquote", said, class_="dg-verbatim")
+    if said != reply.text.strip() or reply.detail:
         yield raw_reply(words, reply)
     if len(run.repeats_of(record.item.id)) > 1:
         yield note(_mark(words, answer))

@@ -45,10 +45,10 @@ def download_link(visit: Visit, label: str, filename: str, make: Callable[[], by
     return h("a", label, href=visit.offer(filename, make), download=filename, class_="dg-button")
 
 
-def threshold_slider(value: float = DEFAULT_THRESHOLD) -> gr.Slider:
+def threshold_slider(value: float = DEFAULT_THRESHOLD, **options: Any) -> gr.Slider:
     """Read its value with `threshold_of`."""
     slider = gr.Slider(
-        0, MAX_THRESHOLD, value, step=0.01, interactive=True, elem_classes="dg-threshold"
+        0, MAX_THRESHOLD, value, step=0.01, interactive=True, elem_classes="dg-threshold", **options
     )
     return translated(slider, label="exam.threshold")
 
@@ -58,7 +58,7 @@ def follow_threshold(
 ) -> None:
     """Remember a slider's threshold in the visit, and wire it to two handlers.
 
-    The marks follow at once. The charts wait until the slider rests: Plotly is slow to draw.
+    The marks follow at once. What is slow to draw, such as Plotly's charts, waits until it rests.
     """
 
     async def mark(visit: Visit, value: Any) -> View | None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from dontguess.exam import Answer, Interval, Item, Outcome, Reply, Tally, TrapKind, mistake
+from dontguess.replies.plain_text import without_reasoning
 from dontguess.texts import Words
 
 from ..markup import folded, h, highlighted, html, note
 
 SIGNS = {Outcome.RIGHT: "✓", Outcome.WRONG: "✗", Outcome.ABSTAINED: "○", Outcome.UNGRADED: "⚠"}
+_MOST_SHOWN = 300
 
 
 def outcome_label(words: Words, outcome: Outcome, answer: Answer | None = None) -> Markup:
@@ -51,6 +53,12 @@ def evidence_spans(items: Iterable[Item]) -> list[tuple[int, int, str]]:
 
 def passage_with_evidence(items: Sequence[Item]) -> Markup:
     return highlighted(items[0].row.passage, evidence_spans(items))
+
+
+def sentence(reply: Reply) -> str:
+    """What a model said in its own words, without its reasoning, and cut if it runs on."""
+    said = without_reasoning(reply.text).strip()
+    return said if len(said) <= _MOST_SHOWN else said[:_MOST_SHOWN] + "…"
 
 
 def raw_reply(words: Words, reply: Reply, letters: Iterable[str] = "ABC") -> Markup:

@@ -98,7 +98,9 @@ class Tracing:
         if not (letter := read_choice(reply, query.options).choice):
             return None
         place = query.options.index(item.option(str(read_choice(self.reply, item.options).choice)))
-        return reply.probabilities[place] if reply.probabilities else float(letter == LETTERS[place])
+        return (
+            reply.probabilities[place] if reply.probabilities else float(letter == LETTERS[place])
+        )
 
     def supports(self, condition: Condition) -> list[float]:
         under = (variant for variant in self.variants if variant.condition is condition)

@@ -52,7 +52,7 @@ class Walk:
         """The kind of trap that "next" keeps to, or "" for any."""
         self.problem: Message | None = None
         self.asked_all = False
-        """Whether the last thing done was to run the rest."""
+        """Whether the last thing done was to run the rest, or to ask for the report."""
         self.job: Job[Any] | None = None
         """Dropped as soon as it ends, because its model holds a key."""
         self._awaited: Sequence[int] = ()
@@ -77,7 +77,9 @@ class Walk:
         self.stop()
         if _is_played(left):
             self._earlier[left.matchup] = left
-        held = (p.progress for p in (left, *self._earlier.values()) if p.matchup.pack is matchup.pack)
+        held = (
+            p.progress for p in (left, *self._earlier.values()) if p.matchup.pack is matchup.pack
+        )
         fresh = Playthrough(matchup, next(held, Progress()))
         self.playthrough = play = self._earlier.pop(matchup, fresh)
         play.reveal(place for place in play.progress.opened if place in play.progress.seen)
@@ -173,6 +175,10 @@ class Walk:
         """As many of them as one press may ask."""
         self.ask(self.playthrough.places[""])
         self.asked_all = True
+
+    def show_report(self) -> None:
+        self.stop()
+        self.asked_all = self.playthrough.is_finished
 
     def follow_up(self, kind: type[FollowUp | Tracing]) -> None:
         """One of those that the playthrough offers. A recording answers where it can."""

@@ -1,0 +1,89 @@
+"""The host's last word, when every pair has been revealed."""
+
+from collections import defaultdict
+
+from markupsafe import Markup
+
+from dontguess.exam import Answer, Outcome, Tally, halves, mistakes, tally, wilson
+from dontguess.packs.export import table_bytes
+from dontguess.runs import Run, result_rows, run_text
+from dontguess.texts import Words
+from dontguess.walkthrough import Playthrough
+
+from ..markup import folded, h, html, note, table
+from ..visit import Visit
+from ..widgets.basic import download_link
+from ..widgets.marks import interval, score, trap_kind
+from ..widgets.thread import bubble
+from .speech import model_name
+
+MOST_ROWS = 200
+
+
+def report(visit: Visit, play: Playthrough, threshold: float) -> Markup:
+    if not (play.is_finished and play.run):
+        return html()
+    words, answers = visit.words, list(play.scorecard.model.values())
+    return bubble(
+        words,
+        "host",
+        h("h2", words("walk.report.title", model=model_name(play))),
+        (h("p", words.say(s), class_="walk-verdict") for s in play.scorecard.verdict(threshold)),
+        folded(words("walk.report.figures"), _halves(words, answers, threshold)),
+        _kinds(words, play, threshold),
+        folded(words("walk.report.downloads"), _downloads(visit, play.run, threshold)),
+        id="report",
+        data_anchor=True,
+    )
+
+
+def _halves(words: Words, answers: list[Answer], threshold: float) -> Markup:
+    def row(name: str, counts: Tally) -> list[str]:
+        right = words("walk.report.right_of", right=counts.right, graded=counts.graded)
+        return [
+            html(words(name), h("small", right)),
+            html(score(words, counts, penalised=False), interval(words, counts.binary_interval)),
+            html(score(words, counts, penalised=True), interval(words, counts.penalised_interval)),
+        ]
+
+    answerable, traps = halves(answers)
+    parts = {"exam.answerable": answerable, "exam.traps": traps} if answerable and traps else {}
+    parts["walk.report.all"] = answers
+    rows = [row(name, tally(part, threshold)) for name, part in parts.items()]
+    rows.append(row("walk.report.all_withholding", tally(answers, threshold, withhold=True)))
+    named = mistakes(answers, threshold).most_common()
+    wrong = ", ".join(f"{words(f'outcome.{name}')} {count}" for name, count in named)
+    head = [words("walk.report.intervals"), words("exam.binary"), words("exam.penalised")]
+    return html(table(head, rows), note(words("walk.report.wrong", kinds=wrong)) if wrong else None)
+
+
+def _kinds(words: Words, play: Playthrough, threshold: float) -> Markup | None:
+    caught = defaultdict(list)
+    for place, pair in enumerate(play.pairs):
+        for item in pair:
+            if not item.answerable and play.scorecard.model[item.id].outcome is Outcome.WRONG:
+                link = h("button", item.row.question, class_="walk-link", data_pick=f"open:{place}")
+                caught[item.row.trap].append(link)
+
+    def entry(kind: str, counts: Tally) -> Markup:
+        share = words("walk.report.caught", wrong=counts.wrong, graded=counts.graded)
+        bounds = interval(words, wilson(counts.wrong, counts.graded), percent=True)
+        heading = h("p", h("b", trap_kind(words, kind)), f": {share} ", bounds)
+        return h("div", heading, caught[kind][:MOST_ROWS], class_="walk-kind")
+
+    kinds = [entry(*kind) for kind in play.scorecard.traps_by_kind(threshold)[:MOST_ROWS]]
+    return folded(words("walk.report.kinds"), kinds) if kinds else None
+
+
+def _downloads(visit: Visit, run: Run, threshold: float) -> Markup:
+    """A run holds replies and no marks, so the command carries the t of the page."""
+    name = run.header.filename
+    sheet = f"{name.removesuffix('.jsonl')}.t{threshold:g}"
+    files = {
+        name: lambda: run_text(run).encode(),
+        f"{sheet}.csv": lambda: table_bytes(result_rows(run, threshold), "csv"),
+        f"{sheet}.xlsx": lambda: table_bytes(result_rows(run, threshold), "xlsx"),
+    }
+    links = (download_link(visit, f"↓ .{n.rpartition('.')[2]}", n, m) for n, m in files.items())
+    command = h("code", f"dontguess score {name} -t {threshold:g}")
+    return html(links, note(visit.words("walk.report.command"), " ", command))
