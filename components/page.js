@@ -99,7 +99,7 @@ document.addEventListener("click", (event) => {
 
 // After a step: bring its result into view, and keep the keyboard's place if its button went.
 window.dgShow = (shown, focused) => setTimeout(() => {
-  const found = shown && document.querySelector(shown);
+  const found = shown ? document.querySelector(shown) : null;
   const top = found?.getBoundingClientRect().top;
   if (top < 0 || top > innerHeight / 2) found.scrollIntoView({ behavior: "smooth" });
   if (document.activeElement === document.body) {

@@ -39,7 +39,7 @@ def _exchange(words: Words, play: Playthrough, about: Answer, asked: Exchange) -
             checks = [h("p", words(f"walk.quotation.{_state(asked.quotations[0])}"))]
         checks = checks or [h("p", words("walk.quotation.none"))]
         if about.outcome is Outcome.WRONG:
-            checks.append(h("p", h("b", words("walk.quotation.unsupported"))))
+            checks.insert(0, h("p", h("b", words("walk.quotation.unsupported"))))
     if checks:
         yield bubble(words, "host", h("div", checks, class_="walk-check"))
 

@@ -46,11 +46,12 @@ def chart(words: Words, play: Playthrough, threshold: float) -> Markup:
     lowest = min(value for _, value in lines["penalised"])
     plot = Plot(scores_frame(graded[-1].items, lowest), "walk-plot")
     cost = words.short(penalty(threshold))
-    for (name, line), side in zip(lines.items(), ("above", "below"), strict=True):
+    for name, line in lines.items():
         plot.line(line, name)
-        plot.mark(line[-1], f"dot {name} {side}-left", words(f"walk.score.{name}", cost=cost))
+        plot.mark(line[-1], f"dot {name}")
+    legend = (h("b", "● ", words(f"walk.score.{n}", cost=cost), class_=f"dg-{n}") for n in lines)
     titles = words("walk.chart.so_far"), words("walk.chart.questions")
-    return plot.draw(*titles, words.short, words.short)
+    return html(plot.draw(*titles, words.short, words.short), h("p", legend, class_="walk-legend"))
 
 
 def small_print(words: Words, play: Playthrough, threshold: float) -> Markup:

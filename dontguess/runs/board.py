@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import compress
 
 from ..exam import (
-    Answer,
     Failure,
     Item,
     Outcome,
