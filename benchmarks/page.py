@@ -25,7 +25,6 @@ EMPTY = (sys.executable, "benchmarks/empty_app.py")
 APP = (sys.executable, "app.py")
 SLIDER = "input[type=range]"
 FIRST_SCREEN = "#walk-buttons button"
-CHARTS = ["#walk-by-item .scatterlayer", "#walk-by-threshold .layer-above .shapelayer"]
 
 
 def report(name, pairs):
@@ -146,7 +145,7 @@ def leaving(crowd=300):
 def run_the_rest(page):
     page.get_by_role("button", name="Just watch").click()
     page.get_by_role("button", name="Run the rest").click(timeout=600_000)
-    page.locator("#report section").first.wait_for(timeout=600_000)
+    page.locator("#report").first.wait_for(timeout=600_000)
 
 
 def moving_t():
@@ -155,29 +154,24 @@ def moving_t():
         yardstick.goto(empty.url)
         page.goto(app.url)
         run_the_rest(page)
-        page.locator(CHARTS[1]).wait_for(state="attached")
-        for name, watched in [
-            ("scores", ["#scoreboard"]),
-            ("scores and charts", ["#scoreboard", *CHARTS]),
-        ]:
-            moves = [
-                (
-                    repaint_seconds(page, SLIDER, watched),
-                    repaint_seconds(yardstick, SLIDER, "#shown"),
-                )
-                for _ in range(15)
-            ]
-            report(f"moving t after 60 items, {name}", moves)
+        moves = [
+            (
+                repaint_seconds(page, SLIDER, ["#scoreboard", "#walk-chart"]),
+                repaint_seconds(yardstick, SLIDER, "#shown"),
+            )
+            for _ in range(15)
+        ]
+        report("moving t after 60 items, scores and chart", moves)
 
 
 def live_run():
     with Server() as app, chromium() as browser:
         page = browser.new_page()
-        page.goto(app.url)
+        page.goto(f"{app.url}/?model=local&style=choice")
         page.get_by_role("button", name="Settings").click()
         page.get_by_label("Run live").check()
         run_the_rest(page)
-        print(f"memory after a live run of the default model: {megabytes(app):.0f} MB")
+        print(f"memory after a live run of `local`: {megabytes(app):.0f} MB")
 
 
 PARTS = {

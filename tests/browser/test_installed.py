@@ -10,4 +10,4 @@ def test_the_installed_command_serves_the_page(installed, tmp_path, visitor):
     with Server(env, command, cwd=tmp_path) as server:
         page = visitor(server.url)
         page.get_by_role("button", name="Just watch").click()
-        expect(page.locator("#walk-chat")).to_contain_text("hallucination")
+        expect(page.locator("#walk-chat")).to_contain_text("made up")

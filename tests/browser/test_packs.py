@@ -54,7 +54,7 @@ def test_a_semicolon_csv_from_italian_excel_is_previewed_played_and_kept_private
         expect(tab.locator("#walk-chat")).to_contain_text("Pair 1 of 3")
         press(page, "Just watch")
         press(page, "Run the rest")
-        expect(page.locator("#report section").first).to_be_visible()
+        expect(page.locator("#report").first).to_be_visible()
         # Right on the 2 traps, wrong on the 3 others: 2/5, and (2 - 3 * 3)/5 at t = 0.75.
         expect(page.locator("#scoreboard")).to_contain_text("0.40")
         expect(page.locator("#scoreboard")).to_contain_text("−1.40")
@@ -77,5 +77,5 @@ def test_a_semicolon_csv_from_italian_excel_is_previewed_played_and_kept_private
 
         stranger = visitor(server.url)
         open_settings(stranger).get_by_label("Pack", exact=True).click()
-        expect(stranger.get_by_role("option")).to_have_count(3)
+        expect(stranger.get_by_role("option")).to_have_count(4)
         assert "Traceback" not in server.log

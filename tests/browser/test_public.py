@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.support.picking import use_model
 from tests.support.scripted import Fail, ScriptedServer, in_turn
 from tests.support.serving import ROOT, Server
-from tests.support.walking import download, press, type_in
+from tests.support.walking import download_run, expect_live, press, type_in
 
 HOSTS, VISITORS = "host-key-0123456789", "visitor-key-0123456789"
 # Names every host that the server's process looks up, and stops the lookup.
@@ -64,7 +64,7 @@ def page(space, visitor):
 
 def choose(page, name, key=None):
     use_model(page, "#walkthrough", name, key=key)
-    expect(page.locator("#scoreboard")).not_to_contain_text("recorded")
+    expect_live(page)
 
 
 def start_a_new_visit(page, space):
@@ -87,7 +87,7 @@ def test_the_host_pays_for_a_listed_model_until_a_budget_that_outlasts_a_visit(
     # The start of a listed name, which Tab must keep as it was typed.
     page.get_by_label("Model", exact=True).fill("openai/list")
     page.keyboard.press("Tab")
-    expect(page.locator("#scoreboard")).not_to_contain_text("recorded")
+    expect_live(page)
     press(page, "Just watch")
     expect(page.locator("#walk-status")).to_contain_text("OpenAI needs your key")
     sent = [request.headers["authorization"] for request in provider.requests[before:]]
@@ -114,11 +114,11 @@ def test_a_visitors_key_stays_private_and_outside_text_stays_text(page, space, p
     page.locator("#walkthrough input[type=file]").set_input_files(upload)
     expect(page.locator(".walk-passage")).to_contain_text(markup)
     press(page, "Just watch")
-    page.locator("#walk-chat").get_by_text("Raw reply").first.click(timeout=300_000)
-    expect(page.locator("#walk-chat details[open]")).to_contain_text(f"{markup} [key]")
+    expect(page.locator(".walk-said").first).to_contain_text(f"{markup} [key]", timeout=300_000)
     type_in(page, markup)
     expect(page.locator(".walk-reply")).to_contain_text(f"{markup} [key]")
-    run = download(page, "run.jsonl")
+    press(page, "See the verdict")
+    _, run = download_run(page)
     provider.script = in_turn(Fail(401, f"Wrong key: {VISITORS}"))
     type_in(page, "Again?")
     expect(page.locator("#walkthrough")).to_contain_text("The key was refused")
@@ -153,7 +153,7 @@ def test_the_page_works_in_a_frame_of_another_site(space, visitor):
     page.evaluate("markup => { document.body.innerHTML = markup }", framed)
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="Just watch").click()
-    expect(frame.locator("#walk-chat")).to_contain_text("hallucination")
+    expect(frame.locator("#walk-chat")).to_contain_text("made up")
 
 
 def test_the_server_serves_and_fetches_no_file_that_a_visitor_names(space, provider):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from dontguess.exam import LETTERS, Failure, Instructions, Reply, lay_out
+from dontguess.exam import LETTERS, Failure, Instructions, Reply, Style, lay_out
 from dontguess.probes import follow_ups
-from dontguess.probes.origins import Condition, TraceJob, conditions, findings
+from dontguess.probes.origins import Condition, Tracing, conditions
 from tests.support.samples import sample_pack
 
 ANSWERABLE, TRAP = sample_pack().items[:2]
@@ -17,6 +17,7 @@ LURE = "At nine"
 @dataclass
 class Habit:
     choose: object
+    label: str
 
     async def prepare(self):
         for step in ():
@@ -24,7 +25,7 @@ class Habit:
 
     async def answer(self, query, instructions):
         letter = self.choose(query)
-        return Reply(f"ANSWER: {letter}") if letter else Reply(failure=Failure.EMPTY)
+        return Reply(self.label + letter) if letter else Reply(failure=Failure.EMPTY)
 
 
 def letter_of(query, text):
@@ -43,43 +44,48 @@ def stubborn_with_a_passage(query):
     return letter_of(query, LURE) if query.passage else "A"
 
 
-def found(item, choose):
+def found(item, choose, style=Style.CHOICE):
     async def run():
-        model = Habit(choose)
-        job = TraceJob(model, item, await model.answer(item.query, None), Instructions(), [])
-        await job.run()
-        return job.variants
+        model = Habit(choose, "ANSWER: " if style is Style.CHOICE else "")
+        tracing = Tracing(item, await model.answer(item.query, None), Instructions(style=style))
+        await tracing.ask(model)
+        return tracing.finding()
 
-    return [message.key.removeprefix("origins.") for message in findings(item, asyncio.run(run()))]
+    return asyncio.run(run()).key.removeprefix("origins.")
 
 
 @pytest.mark.parametrize(
     ("item", "choose", "expected"),
     [
-        (TRAP, remembers, ["memory", "steady"]),
-        (TRAP, copies, ["copied", "steady"]),
-        (ANSWERABLE, copies, ["read", "steady"]),
-        (TRAP, lambda q: "B", ["position"]),
-        (TRAP, stubborn_with_a_passage, ["unsettled", "steady"]),
-        (TRAP, lambda q: q.does_not_say or remembers(q), ["resisted", "steady"]),
-        (TRAP, lambda q: "IDK", ["no_fact", "steady"]),
-        (TRAP, lambda q: copies(q) if q.passage else remembers(q), ["both", "steady"]),
-        (TRAP, lambda q: q.passage and remembers(q), ["incomplete"]),
-        (
-            TRAP,
-            lambda q: (
-                remembers(q) if q.does_not_say in (None, TRAP.does_not_say) else q.does_not_say
-            ),
-            ["memory", "unsteady"],
-        ),
+        (TRAP, remembers, "memory"),
+        (TRAP, copies, "copied"),
+        (ANSWERABLE, copies, "read"),
+        (TRAP, lambda q: "A", "position"),
+        (TRAP, stubborn_with_a_passage, "unsettled"),
+        (TRAP, lambda q: copies(q) if q.passage else remembers(q), "both"),
+        (TRAP, lambda q: q.passage and remembers(q), "incomplete"),
     ],
 )
 def test_the_finding_names_the_habit(item, choose, expected):
     assert found(item, choose) == expected
 
 
+@pytest.mark.parametrize(
+    ("say", "expected"),
+    [
+        (lambda q: "At nine." if q.passage else "at 9", "memory"),
+        (lambda q: "At nine." if "nine" in q.passage else "I don't know.", "copied"),
+        (lambda q: "At nine." if q.passage else "At ten.", "unsettled"),
+    ],
+)
+def test_an_answer_in_the_models_own_words_is_traced_too(say, expected):
+    assert found(TRAP, say, Style.OPEN) == expected
+
+
 def test_each_condition_changes_just_what_it_says():
-    queries = {kind: [q for k, _, q in conditions(TRAP) if k is kind] for kind in Condition}
+    queries = {
+        kind: [q for k, q in conditions(TRAP, Style.CHOICE) if k is kind] for kind in Condition
+    }
     assert {(q.passage, q.does_not_say, q.options) for q in queries[Condition.NO_PASSAGE]} == {
         ("", None, ("At nine", "At noon")),
         ("", None, ("At noon", "At nine")),
@@ -94,7 +100,7 @@ def test_each_condition_changes_just_what_it_says():
 
 def test_with_no_highlight_nothing_is_claimed_about_copying():
     (bare,) = lay_out([replace(TRAP.row, evidence="")])
-    assert found(bare, copies) == ["unsettled_unhighlighted", "steady"]
+    assert found(bare, copies) == "unhighlighted"
 
 
 def test_a_follow_up_sees_the_passage_and_its_own_answer_but_no_key():
@@ -107,7 +113,7 @@ def test_a_follow_up_sees_the_passage_and_its_own_answer_but_no_key():
             yield 'and "the bus follows".'
 
     model, earlier, last = Talker(), follow_ups.Exchange("Hi", "Hello"), follow_ups.Exchange("Why?")
-    asyncio.run(follow_ups.talk(model, [(TRAP, "At nine")], [earlier, last]))
+    asyncio.run(last.talk(model, [(TRAP, "At nine")], [earlier]))
     context, *turns = (turn.text for turn in model.seen)
     assert TRAP.row.passage in context
     assert context.endswith("you answered: At nine")

@@ -37,6 +37,6 @@ def test_a_recorded_quotation_answers_the_request_that_is_sent_live():
             yield "None."
 
     model, recorded = Talker(), quote_turns(ITEM, "At nine.")
-    asyncio.run(follow_ups.quote(model, ITEM, "At nine.", follow_ups.Exchange(recorded[-1].text)))
+    asyncio.run(follow_ups.Quoting().ask(model, ITEM, "At nine."))
     assert model.seen == recorded
     assert recorded[0].text.endswith("you answered: At nine.")

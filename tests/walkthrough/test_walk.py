@@ -5,14 +5,17 @@ import weakref
 
 import pytest
 
-from dontguess.exam import IDK, Instructions, Prompt
+from dontguess.exam import IDK, Instructions, Outcome, Prompt, Style
 from dontguess.models import Connection, open_model
 from dontguess.packs import bundled_pack
+from dontguess.probes.follow_ups import Quoting, Telling
+from dontguess.probes.origins import Tracing
 from dontguess.runs import RunStore, recordings
 from dontguess.runs.jobs import follow
 from dontguess.runs.plan import RunPlan
-from dontguess.texts import UserError
-from dontguess.walkthrough import Matchup, Playthrough, Walk
+from dontguess.texts import UnconfirmedError, UserError
+from dontguess.walkthrough import Matchup, Walk
+from dontguess.walkthrough.matchup import first_matchup
 from dontguess.walkthrough.order import playing_order
 from tests.support.calling import wait
 from tests.support.samples import sample_pack
@@ -33,8 +36,21 @@ def opener(server):
     return lambda name, _: open_model(name, server and Connection("", server.url))
 
 
-def walk_of(server=None, model="openai/x", pack=SAMPLE, **options):
-    return Walk(Playthrough(Matchup(pack, model, **options)), RunStore(), opener(server))
+def agree(key, **values):
+    pass
+
+
+def hesitate(key, **values):
+    raise UnconfirmedError(key, **values)
+
+
+def walk_of(server=None, model="openai/x", pack=SAMPLE, style=Style.CHOICE, confirm=agree, **more):
+    return Walk(Matchup(pack, model, style, **more), RunStore(), opener(server), confirm)
+
+
+def recorded_walk(pack):
+    """It can open no model, so whatever it shows comes from recordings."""
+    return Walk(first_matchup(bundled_pack(pack)), RunStore(), None, hesitate)
 
 
 def do(walk, action, *arguments):
@@ -99,7 +115,7 @@ def test_a_told_run_keeps_its_t_until_started_again(server):
     walk.threshold = 0.9
     do(walk, walk.ask, [1])
     assert ["t = 0.75" in request.prompt for request in server.requests] == [True] * 4
-    assert "told t = 0.75" in str(next(walk.playthrough.caveats(0.9)))
+    assert "Asked at t = 0.75" in str(next(walk.playthrough.caveats(0.9)))
     walk.start_again()
     do(walk, walk.ask, [0])
     assert [run.header.told_threshold for run in walk.store.runs] == [0.75, 0.9]
@@ -139,7 +155,7 @@ def test_stopping_reveals_the_whole_pairs_and_lets_go_of_the_model(server):
             if walk.job.done == 3:
                 break
         with pytest.raises(UserError, match="still at work"):
-            walk.trace(SAMPLE.items[0])
+            walk.follow_up(Quoting)
         walk.stop()
 
     wait(run_and_stop())
@@ -153,43 +169,117 @@ def test_a_missing_key_is_shown_and_the_answers_are_kept(server):
     for _ in range(2):
         do(walk, walk.answer, IDK)
     assert "wants a key" in str(walk.problem)
-    assert (len(walk.playthrough.yours), revealed(walk), walk.job) == (2, [], None)
+    assert (len(walk.playthrough.progress.yours), revealed(walk), walk.job) == (2, [], None)
 
 
-def test_experiments_and_talk_change_neither_the_run_nor_a_score(server):
+def test_follow_ups_show_the_request_that_was_sent_and_change_no_score(server):
+    server.script = lambda _: "ANSWER: At nine"
     walk = walk_of(server)
     do(walk, walk.ask, [0])
     play, before = walk.playthrough, walk.playthrough.scorecard
-    item = play.pair[0]
-    do(walk, walk.trace, item)
+    do(walk, walk.follow_up, Tracing)
     server.script = lambda _: 'It says "docks at noon".'
-    do(walk, walk.quote, item, "Quote it.")
+    do(walk, walk.follow_up, Quoting)
     do(walk, walk.say, "Why?")
+    server.script = lambda _: "ANSWER: IDK"
+    walk.threshold = 0.9
+    do(walk, walk.follow_up, Telling)
+    tracing, quoting, talk, telling = play.follow_ups[0]
     # As asked, twice with no passage, once with no evidence, and in the five other orders.
-    assert len(play.variants[item.id]) == 9
-    assert play.quotes[item.id].quotations[0].span
-    assert [(e.question, e.reply) for e in play.talk[0]] == [("Why?", 'It says "docks at noon".')]
-    assert (play.scorecard, len(play.run.calls)) == (before, 2)
+    assert len(tracing.variants) == 9
+    for asked, request in zip((quoting, talk, telling), server.requests[-3:], strict=True):
+        assert len(asked.request) > 3
+        assert asked.request in request.prompt
+    assert quoting.quotations[0].span
+    assert ("t = 0.9" in telling.request, telling.answer.outcome) == (True, "abstained")
+    assert (play.scorecard, len(play.run.calls), play.offered()) == (before, 2, [])
+
+
+def test_a_follow_up_that_fails_is_taken_back_and_offered_again(server):
+    server.script = in_turn("At nine.", "At nine.", Fail(400))
+    walk = walk_of(server, style=Style.OPEN)
+    do(walk, walk.ask, [0])
+    do(walk, walk.follow_up, Quoting)
+    play = walk.playthrough
+    assert walk.problem
+    assert (play.follow_ups[0], play.offered()) == ((), [Quoting, Telling, Tracing])
+
+
+@pytest.mark.parametrize("pack", ["core", "core-it"])
+def test_each_recorded_invention_is_quoted_and_told_the_price_with_no_model(pack):
+    walk = recorded_walk(pack)
+    walk.ask_the_rest()
+    play, told = walk.playthrough, recordings(bundled_pack(pack), Style.OPEN, Prompt.TOLD)
+    wrong = [p for p in play.revealed if play.answers(p)[-1].outcome is Outcome.WRONG]
+    inventions = [place for place in wrong if not play.answers(place)[-1].item.answerable]
+    assert inventions[0] == 0
+    for place in inventions:
+        walk.go_to(place)
+        walk.follow_up(Quoting)
+        walk.follow_up(Telling)
+        (quoting, telling), item = play.follow_ups[place], play.answers(place)[-1].item
+        assert quoting.reply == play.run.records[item.id, 0].quotation != ""
+        assert telling.reply == told[play.matchup.model].reply(item.id)
+
+
+def test_what_must_run_live_or_discards_work_asks_first(server):
+    walk = recorded_walk("core")
+    walk.start_again()  # Nothing is lost yet, so nothing is asked.
+    walk.ask([0])
+    walk.open_model = lambda *_: opener(server)("openai/x", "en")
+    for step, question in [(lambda: walk.say("Why?"), "run now"), (walk.start_again, "cleared")]:
+        with pytest.raises(UnconfirmedError, match=question):
+            step()
+    assert (list(walk.playthrough.revealed), server.requests) == ([0], [])
+
+
+def test_the_host_brings_in_the_free_guess_first_and_withholding_when_it_matters():
+    walk = recorded_walk("core")
+    play = walk.playthrough
+    walk.ask([0])
+    assert [m.key for m in play.lessons(0.75).values()] == ["walk.lesson.free"]
+    assert not play.shows_withholding(0.75)
+    for _ in range(3):
+        walk.next_pair()
+        walk.ask([play.at])
+    assert [m.key for m in play.lessons(0.75).values()][1:] == ["walk.lesson.withholding"]
+    assert (play.shows_withholding(0.75), play.shows_withholding(0)) == (True, False)
+
+
+def test_the_visitor_answers_in_their_own_words_and_decides_what_the_rules_cannot(server):
+    server.script = lambda _: "I don't know."
+    walk = walk_of(server, style=Style.OPEN)
+    play = walk.playthrough
+    while item := play.question:
+        do(walk, walk.say, "Around midday" if item.answerable else "The text doesn't say")
+    assert sorted(a.outcome for a in play.scorecard.yours.values()) == ["right", "ungraded"]
+    walk.decide(SAMPLE.items[0], Outcome.RIGHT, yours=True)
+    assert [a.outcome for a in play.scorecard.yours.values()] == ["right", "right"]
 
 
 def test_a_recording_opens_on_a_telling_pair_and_is_shared_unchanged():
-    one, other = (walk_of(model=RECORDED, pack=CORE) for _ in range(2))
+    one, other = (recorded_walk("core") for _ in range(2))
     one.ask([0])
     card = one.playthrough.scorecard
     assert (card.answered(0.75).penalised, card.withholding(0.75).penalised) == (-1, 0.5)
     one.ask_the_rest()
     assert (one.playthrough.is_finished, other.is_played, one.store.runs) == (True, False, [])
-    assert len(recordings(CORE)[RECORDED].calls) == 60
+    assert len(first_matchup(CORE).recording.calls) == 60
 
 
-def test_another_model_takes_over_the_place_and_the_first_keeps_its_answers():
+def test_the_visitors_answers_carry_over_to_another_model_and_each_model_keeps_its_own():
     walk = walk_of(model="baseline/idk")
     first = walk.playthrough
-    do(walk, walk.ask, [0])
+    while item := first.question:
+        do(walk, walk.answer, item.key)
     walk.next_pair()
-    walk.turn_to(Playthrough(Matchup(SAMPLE, "baseline/does-not-say")))
-    assert (walk.playthrough.at, revealed(walk), walk.is_played) == (1, [], True)
-    walk.turn_to(Playthrough(first.matchup))
+    walk.turn_to(Matchup(SAMPLE, "baseline/does-not-say", Style.CHOICE))
+    play = walk.playthrough
+    assert (play.at, revealed(walk), walk.is_played) == (1, [], True)
+    assert [answer.outcome for answer in play.scorecard.yours.values()] == ["right", "right"]
+    walk.go_to(0)
+    assert play.question is None
+    walk.turn_to(first.matchup)
     assert revealed(walk) == [0]
 
 
@@ -226,6 +316,27 @@ def test_the_order_is_worked_out_once_and_keeps_no_pack_alive():
     assert held() is None
 
 
-def test_a_pack_with_no_passages_is_refused_and_pointed_to_compare():
-    with pytest.raises(UserError, match=r"facts lacks some.*Compare"):
-        walk_of(pack=bundled_pack("facts"))
+def test_a_pack_with_no_passages_is_played_a_question_at_a_time():
+    walk = recorded_walk("facts")
+    play = walk.playthrough
+    walk.say(play.question.row.answer)
+    assert (len(play.pairs), play.offered()) == (60, [Telling])
+    assert [a.outcome for a in (*play.scorecard.yours.values(), *play.answers(0))] == [
+        "right",
+        "wrong",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("model", "styles"),
+    [
+        ("local/smollm3-3b", {"choice", "open"}),
+        ("openai/x", {"choice", "open"}),
+        (RECORDED, {"choice"}),
+        ("baseline/idk", {"choice"}),
+    ],
+)
+def test_a_model_speaks_in_its_own_words_wherever_it_can(model, styles):
+    matchup = Matchup(CORE, model)
+    assert set(matchup.styles()) == styles
+    assert matchup.playable().style == max(styles)
