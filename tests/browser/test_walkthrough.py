@@ -87,7 +87,8 @@ def test_the_visitors_answers_outlast_a_change_of_model_and_go_only_on_a_yes(ser
     answer_rightly(page)
     expect_scores(page, (0.5, -1), (1, 1))
     page.get_by_label("Multiple choice").check()
-    expect_scores(page, (1, 1), (1, 1))  # Among options it sees that the text does not say.
+    expect(page.locator(".walk-said").last).to_have_text("C) 50 minutes")
+    expect_scores(page, (0.5, -1), (1, 1))
     use_model(page, "#walkthrough", "baseline/does-not-say")
     expect_scores(page, BLANK, (1, 1))
     press(page, "Ask the model")
@@ -262,9 +263,9 @@ def test_a_reload_back_or_another_language_loses_nothing(server, visitor):
         model.script = lambda _: released.wait(60) and DECLINES
         calls = len(model.requests)
         press(page, "Run the rest")
-        expect(page.locator("#walk-status")).to_contain_text("10 of 60")
+        expect(page.locator("#walk-status")).to_contain_text("0 of 50")
         page.reload()
-        expect(page.locator("#walk-status")).to_contain_text("10 of 60")
+        expect(page.locator("#walk-status")).to_contain_text("0 of 50")
         released.set()
         expect(page.locator("#report")).to_contain_text("over-caution 30")
         assert len(model.requests) == calls + 50

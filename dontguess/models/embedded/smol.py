@@ -18,7 +18,7 @@ from .runtime import MAX_ANSWER_TOKENS, Emit, SmolRuntime, Weighed, Written, sha
 from .tokens import SMOL_LIMIT
 
 MAX_REPLY_TOKENS = 768
-BATCH_SIZE = 20
+BATCH_SIZE = 10
 
 Conversation = Sequence[Turn]
 
