@@ -57,10 +57,13 @@ class Visit:
     def open_model(self, name: str, language: str) -> Model:
         """A model that this visitor may use, or a `UserError` that says why not, or asks."""
         model = self.access.open(name, language)
+        self.confirm_download(model)
+        return model
+
+    def confirm_download(self, model: Model) -> None:
         if due := download_due(model.name):
             gigabytes = rounded(due.megabytes / 1000, 1)
             self.confirm("embedded.ask_download", name=due.name, gigabytes=gigabytes)
-        return model
 
     def confirm(self, key: str, /, **values: object) -> None:
         """Ask a question, before changing anything. On a yes the handler is run again."""

@@ -12,8 +12,9 @@ from dontguess.classroom.plan import DEFAULT_LENGTH, LENGTHS, RoomPlan, make_pla
 from dontguess.models import Model
 from dontguess.models.embedded import default_embedded
 from dontguess.packs import Pack
+from dontguess.runs import recordings
 from dontguess.runs.jobs import Job
-from dontguess.texts import LANGUAGES, Message, UserError, Words
+from dontguess.texts import LANGUAGES, Message, UnconfirmedError, UserError, Words
 
 from ..markup import h, html, note, notice
 from ..tabs import Tab, View, on, remembered, translated
@@ -105,8 +106,13 @@ class ClassroomTab(Tab):
             with stored():
                 rooms().check_space(visit.access.visitor)
             pack = await asyncio.to_thread(open_pack, visit, pack_name)
-            model = visit.open_model(visit.typed(name), pack.language)
+            model = visit.access.open(visit.typed(name), pack.language)
+            if model.name not in await asyncio.to_thread(recordings, pack):
+                visit.confirm_download(model)
             self.start(visit, _Opening(model, lecturer, pack, int(length), threshold_of(t)))
+        except UnconfirmedError:
+            lecturer.status = None
+            raise
         except UserError as error:
             lecturer.problem = error.message
 

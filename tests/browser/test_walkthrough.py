@@ -321,3 +321,10 @@ def test_with_no_network_the_page_says_so_and_the_recording_still_plays(visitor,
         expect(page.locator("#walk-status")).to_contain_text("recorded runs and the baselines")
         press(page, "Run the rest")
         expect(page.locator("#report")).to_contain_text("The benchmark pays it to bluff.")
+
+        page.get_by_role("tab", name="Classroom").click()
+        page.get_by_role("button", name="Open a room").click()
+        expect(page.get_by_role("button", name="Show on the projector")).to_be_visible()
+        use_model(page, "#classroom", "local/smollm2-135m")  # It has no recording.
+        page.get_by_role("button", name="Open a room").click()
+        expect(page.locator("#dg-question")).to_contain_text("0.3 GB")
