@@ -6,9 +6,10 @@ from markupsafe import Markup
 
 from dontguess.lessons import predictions
 from dontguess.lessons.birthdays import PEOPLE, QUESTIONS, AskedPerson, run_trial, singleton_bound
+from dontguess.texts import rounded
 
-from ..markup import h, html
-from .drawing import grouped, provenance
+from ..markup import h, html, note
+from .drawing import grouped, headline, provenance
 from .lesson import Prediction
 
 SIZES = (1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000)
@@ -34,28 +35,29 @@ class Birthdays(Prediction):
             "sentences": grouped(words, predictions.SENTENCES),
             "once": words.percent(trial.singleton_rate, 1),
             "error": words.percent(trial.error, 1),
+            "missing": words.percent(trial.missing_mass, 1),
             "bound": words.number(singleton_bound(trial.singleton_rate, predictions.SENTENCES)),
         }
 
     def picture(self) -> Markup:
         words, sentences = self.words, SIZES[int(self.size)]
         trial = run_trial(sentences, self.skew)
-        once, missing = words.percent(trial.singleton_rate, 1), words.percent(trial.missing_mass, 1)
         squares = (
             self._squares("read", trial.singleton_rate, "1", grouped(words, sentences)),
             self._squares("asked", trial.error, "✗", grouped(words, QUESTIONS)),
         )
         return html(
-            h("p", self.say("squares")),
+            headline(self.say("gap", points=words.number(trial.gap, 1))),
             h("div", squares, class_="learn-pair", role="status"),
-            h("p", self.say("turing", once=once, missing=missing)),
+            note(self.say("squares")),
             h("h4", self.say("examples")),
             h("div", map(self._person, trial.examples.items()), class_="learn-cards"),
             provenance(words, "simulated", self.say("method", people=grouped(words, PEOPLE))),
         )
 
     def _squares(self, kind: str, share: float, sign: str, count: str) -> Markup:
-        squares = (h("i", sign) if square < round(share * 100) else h("i") for square in range(100))
+        filled = rounded(share * 100)
+        squares = (h("i", sign if square < filled else None) for square in range(100))
         return h(
             "div",
             h("h4", self.say(f"{kind}.title", number=count)),
@@ -82,4 +84,4 @@ class Birthdays(Prediction):
 
     def _day(self, day_of_year: int) -> str:
         day = _NEW_YEAR + timedelta(day_of_year)
-        return f"{day.day} {self.say('months').split()[day.month - 1]}"
+        return f"{day.day} {self.words('number.months').split()[day.month - 1][:3]}"

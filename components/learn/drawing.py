@@ -4,16 +4,15 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from dontguess.exam import Outcome
+from dontguess.exam import Outcome, penalty
 from dontguess.lessons.leaderboards import AnswerRates
 from dontguess.lessons.published import Citation
 from dontguess.texts import Words
 
-from ..markup import Content, badge, h, html, note
+from ..markup import Content, badge, h, note
 from ..widgets.marks import SIGNS
 
 GRADED = (Outcome.RIGHT, Outcome.WRONG, Outcome.ABSTAINED)
-_ROOM_FOR_LABEL = 14
 
 
 def cite(source: Citation) -> Markup:
@@ -55,21 +54,27 @@ def legend(words: Words) -> Markup:
 
 
 def answers_bar(words: Words, result: AnswerRates) -> Markup:
-    """A model's answers, split into right, wrong and abstained."""
-
-    def label(outcome: Outcome, share: float) -> Markup:
-        """The space and the % are in spans, which a narrow screen hides."""
-        return html(SIGNS[outcome], h("span", " "), words.number(share, 0), h("span", "%"))
-
-    shares = zip(GRADED, (result.right, result.wrong, result.abstained), strict=True)
+    """A model's answers, split into right, wrong and abstained. The figures stand beside the bar,
+    where the smallest share has room too."""
+    shares = dict(zip(GRADED, (result.right, result.wrong, result.abstained), strict=True))
     parts = (
-        h(
-            "i",
-            label(outcome, share) if share >= _ROOM_FOR_LABEL else None,
-            class_=f"learn-{outcome}",
-            style=f"width:{share:.2f}%",
-            title=f"{words(f'learn.key.{outcome}')}: {words.number(share, 1)}%",
-        )
-        for outcome, share in shares
+        h("i", class_=f"learn-{outcome}", style=f"width:{share:.2f}%")
+        for outcome, share in shares.items()
     )
-    return h("div", parts, class_="learn-bar")
+    figures = (
+        h("span", f"{SIGNS[outcome]} {words.number(share, 1)}", class_=f"dg-{outcome}")
+        for outcome, share in shares.items()
+    )
+    return h("div", h("div", parts, class_="learn-bar"), figures, class_="learn-answers")
+
+
+def working(words: Words, result: AnswerRates, threshold: float) -> str:
+    """The sum that gives a score."""
+    return words(
+        "learn.working",
+        right=words.number(result.right, 1),
+        cost=words.short(penalty(threshold)),
+        wrong=words.number(result.wrong, 1),
+        equals="=" if result.is_exact_when_shown(threshold) else "≈",
+        score=words.number(result.score(threshold), 1),
+    )

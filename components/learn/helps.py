@@ -7,11 +7,11 @@ from markupsafe import Markup
 from dontguess.exam import DEFAULT_THRESHOLD
 from dontguess.exam.ranking import Standing
 from dontguess.lessons import predictions
-from dontguess.lessons.helps import QUESTIONS, counting_letters, with_search
+from dontguess.lessons.helps import counting_letters, with_search
 from dontguess.lessons.leaderboards import AnswerRates, ranked
 
 from ..markup import Content, folded, h, html, table
-from .drawing import answers_bar, grouped, headline, legend, provenance
+from .drawing import answers_bar, headline, legend, provenance, working
 from .lesson import Prediction
 
 _TOKENS = ("D", "EEP", "SEE", "K")
@@ -27,7 +27,9 @@ class Helps(Prediction):
         return [self.say(f"choice.{result.model}") for result in with_search(predictions.HIT_RATE)]
 
     def figures(self) -> dict[str, str]:
-        return {"hits": self.words.percent(predictions.HIT_RATE)}
+        systems = with_search(predictions.HIT_RATE)
+        rights = {result.model: self.words.number(result.right, 1) for result in systems}
+        return rights | {"hits": self.words.percent(predictions.HIT_RATE)}
 
     def picture(self) -> Markup:
         words, facts = self.words, with_search(self.hit_rate)
@@ -68,11 +70,15 @@ class Helps(Prediction):
                 for grading in ("binary", "penalised")
             ),
         ]
-        method = self.say("method", number=grouped(self.words, QUESTIONS))
-        return html(table(head, rows, "learn-systems"), provenance(self.words, "simulated", method))
+        guesser = self.say("worked", sum=working(self.words, results[0], DEFAULT_THRESHOLD))
+        return html(
+            table(head, rows, "learn-systems"),
+            h("p", guesser),
+            provenance(self.words, "computed", self.say("method")),
+        )
 
     def _score(self, standing: Standing[AnswerRates]) -> Content:
-        score = self.words.number(standing.score, 0)
+        score = self.words.number(standing.score, 1)
         return h("b", f"★ {score}") if standing.rank == 1 else score
 
     def extras(self) -> Content:

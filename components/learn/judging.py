@@ -6,7 +6,7 @@ from dontguess.charts.lessons import DELTA_FRAME, ERRORS_FRAME, STOPS, ruled_out
 from dontguess.lessons import predictions
 from dontguess.lessons.judging import READ, RESIDENTS, BoundTerms, both_towns
 
-from ..markup import Content, folded, h, html
+from ..markup import Content, folded, h, html, table
 from ..widgets.plot import Plot
 from .drawing import grouped, provenance
 from .lesson import Prediction
@@ -31,13 +31,15 @@ class Judging(Prediction):
         return [self.say(f"choice.{name}") for name in predictions.RATIOS]
 
     def figures(self) -> dict[str, str]:
-        end = both_towns()["random"][-1]
-        return {
-            "judging": self.words.percent(end.judging),
-            "generating": self.words.percent(end.generating),
+        return self._terms(both_towns()["random"][-1]) | {
             "residents": grouped(self.words, RESIDENTS),
             "read": grouped(self.words, READ),
         }
+
+    def _terms(self, errors: BoundTerms) -> dict[str, str]:
+        shown = errors.as_shown()
+        names = ("judging", "generating", "delta", "valid_per_error", "allowance", "floor")
+        return {name: self.words.percent(getattr(shown, name), 1) for name in names}
 
     @property
     def _step(self) -> int:
@@ -45,26 +47,33 @@ class Judging(Prediction):
 
     def picture(self) -> Markup:
         now = {town: history[self._step] for town, history in both_towns().items()}
-        towns = h("div", map(self._card, now.items()), class_="learn-cards")
         return html(
-            h("div", h("h4", self.say("after", count=self._step)), towns, role="status"),
+            h("div", self._table(now), role="status"),
             self._errors_plot(now),
             provenance(self.words, "simulated", self.say("method", **self.figures())),
         )
 
-    def _card(self, measured: tuple[str, BoundTerms]) -> Markup:
-        town, errors = measured
-        percent = self.words.percent
-        floor = "floor" if errors.floor > 0 else "no_floor"
-        return h(
-            "div",
-            h("b", self.say(f"town.{town}"), class_=f"learn-town {town}"),
-            h("small", self.say(f"rule.{town}")),
-            h("span", self.say("judging", share=percent(errors.judging))),
-            h("span", self.say("generating", share=percent(errors.generating))),
-            h("span", self.say(floor, share=percent(errors.floor))),
-            h("small", self.say("working", share=percent(errors.judging))),
+    def _table(self, now: dict[str, BoundTerms]) -> Markup:
+        towns = (
+            html(
+                h("b", self.say(f"town.{town}"), class_=f"learn-town {town}"),
+                h("small", self.say(f"rule.{town}")),
+            )
+            for town in now
         )
+        rows: list[list[Content]] = [
+            [self.say(term), *(self._terms(errors)[term] for errors in now.values())]
+            for term in ("judging", "allowance")
+        ]
+        rows.append([self.say("floor"), *map(self._minimum, now.values())])
+        generating = (h("b", self._terms(errors)["generating"]) for errors in now.values())
+        rows.append([self.say("generating"), *generating])
+        return table([self.say("after", count=self._step), *towns], rows, "learn-towns")
+
+    def _minimum(self, errors: BoundTerms) -> Markup:
+        terms = self._terms(errors)
+        minimum = terms["floor"] if errors.floor > 0 else self.say("no_floor")
+        return html(minimum, h("small", self.say("working", **terms)))
 
     def _errors_plot(self, now: dict[str, BoundTerms]) -> Markup:
         plot = Plot(ERRORS_FRAME, "tall")
@@ -77,18 +86,20 @@ class Judging(Prediction):
             plot.mark(trail[0], f"start {town}", self.say("start") if self._step else "")
             side = _name_side(town, now[town])
             plot.mark(trail[self._step], f"dot {town} {side}", self.say(f"town.{town}"))
-        return plot.draw(self.say("y"), self.say("x"), self.words.percent, self.words.percent)
+        return plot.draw(
+            self.say("generating"), self.say("judging"), self.words.percent, self.words.percent
+        )
 
     def extras(self) -> Content:
         plot, percent, falls = Plot(DELTA_FRAME, "low"), self.words.percent, []
         for town, history in both_towns().items():
             plot.line([(stop, history[step].delta) for stop, step in enumerate(STOPS)], town)
-            ends = {"first": percent(history[0].delta), "last": percent(history[-1].delta)}
+            ends = {"first": percent(history[0].delta, 1), "last": percent(history[-1].delta, 1)}
             fall = self.say("delta.fall", town=self.say(f"town.{town}"), **ends)
             falls.append(h("p", fall, class_=f"learn-town {town}"))
         return folded(
             self.say("delta.title"),
-            h("p", self.say("delta.meaning")),
+            h("p", self.say("delta.meaning", **self.figures())),
             falls,
             plot.draw("δ", self.say("steps"), lambda stop: str(STOPS[int(stop)]), percent),
             provenance(self.words, "simulated"),

@@ -13,22 +13,31 @@ from dontguess.lessons.published import Citation, published
 from ..markup import Content, folded, h, html, note, table
 from ..widgets.basic import price
 from ..widgets.marks import interval
-from .drawing import answers_bar, cite, headline, legend, provenance, rule, tabs
+from .drawing import answers_bar, cite, headline, legend, provenance, rule, tabs, working
 from .lesson import Prediction
 
 
 class Leaderboards(Prediction):
     name = "leaderboards"
     sliders = ("threshold",)
-    correct = staticmethod(predictions.underdogs_place)
     threshold = DEFAULT_THRESHOLD
     board = predictions.BOARD
 
     def choices(self) -> list[str]:
         return [self.say(f"choice.{place}") for place in predictions.PLACES]
 
+    def correct(self) -> int:
+        return predictions.underdogs_place(self.board)
+
+    def question(self) -> Markup:
+        if self.board == predictions.BOARD:
+            return super().question()
+        # The visitor predicted nothing about this board, so it is told and not asked.
+        answer = self.say("answer", **self.figures())
+        return html(self.prose("setting"), self._asked(), h("p", answer, role="status"))
+
     def figures(self) -> dict[str, str]:
-        results = published().boards[predictions.BOARD].results
+        results = published().boards[self.board].results
         first, last = leaders(results)[0][1], underdog(results)
         shares = {
             "first_right": first.right,
@@ -37,8 +46,11 @@ class Leaderboards(Prediction):
             "last_wrong": last.wrong,
             "last_abstained": last.abstained,
         }
-        return {"first": first.model, "last": last.model, "models": str(len(results))} | {
-            name: self.words.number(share, 1) + "%" for name, share in shares.items()
+        return {name: self.words.number(share, 1) + "%" for name, share in shares.items()} | {
+            "first": first.model,
+            "last": last.model,
+            "models": str(len(results)),
+            "place": self.say(f"place.{predictions.PLACES[self.correct()]}"),
         }
 
     def choose(self, pick: str) -> None:
@@ -57,11 +69,13 @@ class Leaderboards(Prediction):
             for threshold, result in leaders(board.results)[1:]
         )
         heading = h("div", h("b", self.say("columns")), " ", h("small", self.say("per_hundred")))
+        best = next(iter(order))
         return html(
             rule(price(words, self.threshold)),
             headline(self.say("leader", model=first, count=len(rows))),
             h("div", legend(words), heading, class_="learn-over"),
             h("div", rows, class_="learn-board", style=f"--rows:{len(rows)}"),
+            h("p", f"{best.model}: {working(words, best, self.threshold)}"),
             note(self.say("moved"), " ", " ".join(changes)),
             h("h4", self.say("boards")),
             tabs({name: other.name for name, other in boards.items()}, self.board),

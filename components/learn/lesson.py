@@ -104,10 +104,13 @@ class Prediction(Lesson):
     def question(self) -> Markup:
         return html(
             self.prose("setting"),
-            h("p", self.say("question", **self.figures()), class_="learn-question"),
+            self._asked(),
             h("div", map(self._button, enumerate(self.choices())), class_="learn-choices"),
             h("p", self._verdict(), role="status"),
         )
+
+    def _asked(self) -> Markup:
+        return h("p", self.say("question", **self.figures()), class_="learn-question")
 
     def _button(self, choice: tuple[int, str]) -> Markup:
         place, label = choice

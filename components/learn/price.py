@@ -10,6 +10,7 @@ from dontguess.exam import DEFAULT_THRESHOLD, MAX_THRESHOLD
 from dontguess.lessons import predictions
 from dontguess.lessons.price import MAX_POINTS, MarkingScheme
 from dontguess.lessons.published import published
+from dontguess.texts import rounded
 
 from ..markup import h, html, notice
 from ..widgets.plot import Plot
@@ -36,7 +37,7 @@ class Price(Prediction):
 
     @property
     def threshold(self) -> float:
-        return min(round(self.scheme.threshold, 2), MAX_THRESHOLD)
+        return min(rounded(self.scheme.threshold, 2), MAX_THRESHOLD)
 
     @threshold.setter
     def threshold(self, threshold: float) -> None:

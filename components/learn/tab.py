@@ -8,6 +8,7 @@ import gradio as gr
 from markupsafe import Markup
 
 from dontguess.charts.lessons import STOPS
+from dontguess.texts import rounded
 
 from ..markup import h, html
 from ..tabs import Tab, View, on, translated
@@ -131,7 +132,7 @@ class LearnTab(Tab):
         view: View = {self._figure: lesson.picture()}
         if isinstance(lesson, Price):
             for part, box in self._boxes.items():
-                view[box] = round(getattr(lesson.scheme, part), 3) or 0  # Never −0.
+                view[box] = rounded(getattr(lesson.scheme, part), 3) or 0  # Never −0.
         return view
 
 

@@ -6,6 +6,8 @@ from math import log, sqrt
 
 import numpy as np
 
+from ..texts import rounded
+
 DAYS = 365
 PEOPLE = 100_000
 QUESTIONS = 50_000
@@ -31,6 +33,11 @@ class BirthdayTrial:
     """The share of new questions that the learner got wrong."""
     examples: dict[str, AskedPerson]
     """The most mentioned person and, if there are any, one mentioned once and one never."""
+
+    @property
+    def gap(self) -> float:
+        """Percentage points between `singleton_rate` and `error`, as they are shown."""
+        return abs(rounded(100 * self.error, 1) - rounded(100 * self.singleton_rate, 1))
 
 
 @lru_cache(maxsize=256)

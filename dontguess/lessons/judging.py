@@ -4,10 +4,12 @@ A prompt is a resident of a town, and a response is one of twelve birth months. 
 for a month is a weight of the resident's street plus a weight of the resident's own.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 
 import numpy as np
+
+from ..texts import rounded
 
 MONTHS = 12
 STREETS = 4
@@ -29,13 +31,21 @@ class BoundTerms:
     valid_per_error: float
 
     @property
+    def allowance(self) -> float:
+        return self.valid_per_error + self.delta
+
+    @property
     def floor(self) -> float:
         """The least that `generating` can be. At or below zero it says nothing."""
-        return 2 * self.judging - self.valid_per_error - self.delta
+        return 2 * self.judging - self.allowance
 
     def judging_at_floor(self, generating: float) -> float:
         """The greatest judging error that the bound allows beside this generating error."""
-        return (generating + self.valid_per_error + self.delta) / 2
+        return (generating + self.allowance) / 2
+
+    def as_shown(self) -> "BoundTerms":
+        """Rounded to a tenth of a per cent, so that a reader who does the sum gets `floor`."""
+        return BoundTerms(*(rounded(term, 3) for term in astuple(self)))
 
 
 def measure(model: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> BoundTerms:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isclose
 
-from ..exam import MAX_THRESHOLD, Interval, total_points, wilson
+from ..exam import MAX_THRESHOLD, Interval, penalty, total_points, wilson
 from ..exam.ranking import Standing, standings
+from ..texts import rounded
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class AnswerRates:
     def score(self, threshold: float) -> float:
         """Points for every 100 questions, without float noise to tip the last digit shown."""
         return round(total_points(self.right, self.wrong, threshold), 9)
+
+    def is_exact_when_shown(self, threshold: float) -> bool:
+        """Whether the penalty at two decimals gives exactly the score at one."""
+        worked = self.right - rounded(penalty(threshold), 2) * self.wrong
+        return isclose(worked, rounded(self.score(threshold), 1), abs_tol=1e-9)
 
 
 def ranked(

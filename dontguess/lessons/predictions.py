@@ -25,8 +25,8 @@ def confidence_that_pays() -> int:
     return _nearest(CONFIDENCES, DEFAULT_THRESHOLD)
 
 
-def underdogs_place() -> int:
-    results = published().boards[BOARD].results
+def underdogs_place(board: str = BOARD) -> int:
+    results = published().boards[board].results
     rank = ranked(results, DEFAULT_THRESHOLD)[underdog(results)].rank
     return PLACES.index({1: "first", len(results): "last"}.get(rank, "middle"))
 

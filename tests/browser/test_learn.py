@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 from dontguess.components.learn.tab import LESSONS
 
 NAMES = [lesson.name for lesson in LESSONS]
+SMALLEST_TYPE = """lesson => Math.min(...[...lesson.querySelectorAll("*")]
+  .filter((part) => part.checkVisibility() && (part.type === "number"
+    || [...part.childNodes].some((node) => /\\w/.test(node.nodeValue ?? ''))))
+  .map((part) => parseFloat(getComputedStyle(part).fontSize)))"""
 
 
 def button(lesson, name):
@@ -68,6 +72,7 @@ def play_leaderboards(lesson):
     expect(lesson).to_contain_text("First of these 7: Gemini 2.5 Pro")
     button(lesson, "OpenAI 2025").click()
     expect(lesson).to_contain_text("gpt-5-thinking-mini takes the lead at t = 0.04.")
+    expect(lesson).not_to_contain_text("Gemini")
     lesson.get_by_text("9 of 10 popular AI tests").click()
     expect(lesson.get_by_role("row", name="WildBench")).to_contain_text("partial credit")
     lesson.get_by_text("A small Italian test").click()
@@ -90,15 +95,14 @@ def play_birthdays(lesson):
 
 def play_judging(lesson):
     predict(lesson, "About twice as often", "Yes.")
-    pattern, random = (lesson.locator(".learn-cards > div").nth(n) for n in range(2))
-    expect(pattern).to_contain_text("Theorem’s minimum: none")
-    expect(random).to_contain_text(re.compile(r"6\d% wrongTheorem’s minimum: 5\d%twice 3\d%"))
+    minimum = lesson.get_by_role("row", name="Theorem’s minimum")
+    expect(minimum.get_by_role("cell")).to_contain_text(["none", "59.0%"])
     expect(lesson.get_by_text("start", exact=True)).to_have_count(2)
     slide(lesson, 0)
     expect(lesson).to_contain_text("After 0 steps")
-    expect(random).to_contain_text("Generating: 92% wrong")  # 11 in 12.
-    lesson.get_by_text("Watch the allowance shrink").click()
-    fall = re.compile(r"Random Town: δ falls from [3-6]\d% to \d%")
+    expect(lesson.get_by_role("row", name="generating")).to_contain_text("91.7%")  # 11 in 12.
+    lesson.get_by_text("Where the allowance comes from").click()
+    fall = re.compile(r"Random Town: δ falls from [3-6]\d\.\d% to \d\.\d%")
     expect(lesson.get_by_text(fall)).to_be_visible()
 
 
@@ -115,8 +119,10 @@ def play_helps(lesson):
     expect(link).to_have_attribute("href", "?tab=probe&tool=letters&lang=en")
 
 
-def test_a_student_plays_every_lesson_in_turn(server, visitor):
-    page = visitor(f"{server.url}?tab=learn&lesson=nonsense")
+def test_a_student_plays_every_lesson_in_turn_in_type_fit_for_a_projector(server, visitor):
+    page = visitor(
+        f"{server.url}?tab=learn&lesson=nonsense", viewport={"width": 1920, "height": 1080}
+    )
     plays = [play_dilemma, play_price, play_leaderboards, play_birthdays, play_judging, play_helps]
     for name, play in zip(NAMES, plays, strict=True):
         lesson = page.locator(f"#learn-{name}")
@@ -124,6 +130,7 @@ def test_a_student_plays_every_lesson_in_turn(server, visitor):
             page.get_by_role("button", name="Next:").click()
             expect(page).to_have_url(f"{server.url}/?tab=learn&lesson={name}")
         play(lesson)
+        assert lesson.evaluate(SMALLEST_TYPE) > 17
         expect(page.locator(".learn-stage:visible")).to_have_count(1)
 
     page.get_by_role("button", name="1 Dilemma").click()
@@ -151,4 +158,4 @@ def test_a_link_opens_its_lesson_in_italian_on_a_phone_by_keyboard(server, visit
     page.get_by_role("button", name="Avanti:").press("Enter")
     expect(page.get_by_role("button", name="4 Compleanni")).to_be_focused()
     page.get_by_role("link", name="EN", exact=True).click()
-    expect(page.get_by_role("heading", name="Birthdays seen once")).to_be_visible()
+    expect(page.get_by_role("heading", name="Learning birthdays")).to_be_visible()

@@ -206,20 +206,29 @@ def test_the_zone_drawn_as_impossible_is_bounded_by_the_theorem():
     assert np.array(ruled_out(errors)[:2]) == pytest.approx(np.array([(0.15, 0), (0.65, 1)]))
 
 
-@given(seeds, st.floats(0, 0.95))
-def test_search_leaves_guessing_ahead_until_mistakes_have_a_price(seed, hit_rate):
-    guesser, careful, database = helps.with_search(hit_rate, seed)
+@pytest.mark.parametrize("hit_rate", [stop / 20 for stop in range(20)])
+def test_search_leaves_guessing_ahead_until_mistakes_have_a_price(hit_rate):
+    guesser, careful, database = helps.with_search(hit_rate)
     assert guesser.score(0) > careful.score(0) > database.score(0)
     assert careful.score(0.75) > database.score(0.75) > guesser.score(0.75)
-    assert database.wrong == 0
-    assert guesser.right == pytest.approx(50 + 50 * hit_rate, abs=2.5)
+    assert (database.right, database.wrong) == (pytest.approx(100 * hit_rate), 0)
+
+
+def test_the_expected_counts_with_search_match_a_simulation():
+    search, confidence, luck = np.random.default_rng(0).random((3, 400_000))
+    found = search < 0.4
+    right = found | (luck < confidence)
+    for system, needed in zip(helps.with_search(0.4), (0, 0.75, 1), strict=True):
+        answers = found | (confidence > needed)
+        simulated = 100 * np.mean([answers & right, answers & ~right, ~answers], axis=1)
+        assert [system.right, system.wrong, system.abstained] == pytest.approx(simulated, abs=0.3)
 
 
 def test_perfect_search_ends_in_a_tie_and_counts_no_letters():
     assert [result.right for result in helps.with_search(1)] == [100, 100, 100]
     # A hunch above 0.75 comes one time in four, and is right seven times in eight.
     rights = [result.right for result in helps.counting_letters()]
-    assert rights == pytest.approx([50, 25 * 7 / 8, 0], abs=1.5)
+    assert rights == pytest.approx([50, 25 * 7 / 8, 0], abs=0.05)
 
 
 def test_two_right_of_five_tie_with_abstaining_at_a_penalty_of_two_thirds():
