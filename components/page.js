@@ -58,6 +58,7 @@ watch("value", () => {
   if (news.session) {
     ({ session, language } = news);
     document.documentElement.lang = language;
+    translateLabels(news.labels);
     return show(news.tab);
   }
   if (news.question) ask(news.question);

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import gradio as gr
 
-from dontguess.texts import LANGUAGES, Words
+from dontguess.texts import LANGUAGES, Words, catalogue
 
 from .classroom.tab import ClassroomTab
 from .compare.tab import CompareTab
@@ -50,7 +50,8 @@ def build() -> App:
             words = page.visit.words
             view: View = {tab: gr.update(label=words(f"app.tab.{n}")) for n, tab in labels.items()}
             greeting = {"session": session, "tab": first, "language": words.language}
-            return encode(view | {header: _header(words), script: greeting})
+            news = greeting | {"labels": _gradios_labels(words)}
+            return encode(view | {header: _header(words), script: news})
 
         script.greet(greet, None, [header, script, *labels.values()], queue=False, **QUIET)
     return app
@@ -59,7 +60,15 @@ def build() -> App:
 def _script() -> str:
     # Gradio lets a script raise only the events that it names in quotes.
     events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow", "answer")]
-    return f"// {events}\n" + Path(__file__).with_name("page.js").read_text(encoding="utf-8")
+    paths = (Path(__file__).with_name(name) for name in ("labels.js", "page.js"))
+    return f"// {events}\n" + "".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+def _gradios_labels(words: Words) -> list[tuple[str, str]]:
+    """Those that differ in the visitor's language, each with its translation."""
+    english, theirs = catalogue("en"), catalogue(words.language)
+    keys = (key for key in english if key.startswith("gradio."))
+    return [(english[key], theirs[key]) for key in keys if english[key] != theirs[key]]
 
 
 def _enter(visit: Visit, link: Mapping[str, str], *, followed: bool) -> str:

@@ -1,6 +1,7 @@
 """Words for people, looked up in `data/texts/`. They are plain text, never markup."""
 
 import math
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from typing import Any
 DATA = Path(str(files("dontguess.data")))
 LANGUAGES = ("en", "it")
 NO_VALUE = "–"
+_ARTICLE_AND_VALUE = re.compile(r"\b(il|al|dal|del|nel|sul) \{(\w+)\}", re.IGNORECASE)
+# Uno, otto, undici, ottanta, ottocento, ottomila, undicimila. Not mille, nor primo.
+_SAID_WITH_A_VOWEL = re.compile(r"8|11(?!\d)|1(?![\d.º])")
 
 
 class Message:
@@ -59,7 +63,9 @@ class Words:
         texts = catalogue(self.language)
         if key not in texts:
             key += ".one" if values.get("count") == 1 else ".other"
-        return texts[key].format(**{name: self._written(value) for name, value in values.items()})
+        written = {name: self._written(value) for name, value in values.items()}
+        text = _fit_articles(texts[key], written) if self.language == "it" else texts[key]
+        return text.format(**written)
 
     def _written(self, value: object) -> object:
         match value:
@@ -96,7 +102,21 @@ class Words:
             day = date.fromisoformat(iso)
         except ValueError:
             return iso
-        return f"{day.day} {self('number.months').split()[day.month - 1]} {day.year}"
+        ordinal = self("number.first_day") if day.day == 1 else day.day
+        return f"{ordinal} {self('number.months').split()[day.month - 1]} {day.year}"
+
+
+def _fit_articles(text: str, values: Mapping[str, object]) -> str:
+    """Italian articles follow the sound of the number: il 38%, but l’80% and dallo 0%."""
+
+    def fit(found: re.Match[str]) -> str:
+        article, name = found.groups()
+        stem, value = {"il": "l", "Il": "L"}.get(article, article + "l"), str(values.get(name))
+        if value.startswith("0"):
+            return f"{stem}o {{{name}}}"
+        return f"{stem}’{{{name}}}" if _SAID_WITH_A_VOWEL.match(value) else found[0]
+
+    return _ARTICLE_AND_VALUE.sub(fit, text)
 
 
 def rounded(value: float, digits: int = 0) -> float:

@@ -3,6 +3,7 @@ from string import Formatter
 
 import pytest
 
+from dontguess.charts.style import line
 from dontguess.texts import LANGUAGES, Message, Words, catalogue
 from tests.support.serving import ROOT
 
@@ -62,4 +63,35 @@ def test_halves_are_rounded_away_from_zero_whatever_their_binary_digits():
 def test_a_date_is_written_as_people_write_it():
     assert Words("en").date("2026-05-05") == "5 May 2026"
     assert Words("it").date("2026-12-26") == "26 dicembre 2026"
+    assert [Words(code).date("2026-05-01") for code in LANGUAGES] == [
+        "1 May 2026",
+        "1º maggio 2026",
+    ]
     assert Words().date("last week") == "last week"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "said"),
+    [
+        ("38%", "96%", "dal 38% al 96%"),
+        ("0%", "1%", "dallo 0% all’1%"),
+        ("0,5%", "1,5%", "dallo 0,5% all’1,5%"),
+        ("8%", "11,6%", "dall’8% all’11,6%"),
+        ("18%", "85%", "dal 18% all’85%"),
+        ("100%", "110%", "dal 100% al 110%"),
+    ],
+)
+def test_an_italian_article_follows_the_sound_of_its_number(low, high, said):
+    assert Words("it")("exam.percent_interval", low=low, high=high) == said
+
+
+def test_an_italian_article_fits_a_date_and_leaves_what_is_filled_in_alone():
+    words = Words("it")
+    days = [words("exam.recorded", date=words.date(f"2026-05-{day}")) for day in ("01", "08")]
+    assert days == ["registrato il 1º maggio 2026", "registrato l’8 maggio 2026"]
+    assert "il 8 {known}" in words("models.unknown", name="il 8 {known}", known="8")
+
+
+def test_a_charts_tooltip_rounds_halves_as_the_tables_do():
+    drawn = line("", [0, 0.5, 1], [0.175, -0.145, 0.5], "red")["y"]
+    assert [f"{score:.2f}" for score in drawn] == ["0.18", "-0.15", "0.50"]

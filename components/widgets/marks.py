@@ -34,7 +34,8 @@ def interval(words: Words, bounds: Interval | None, *, percent: bool = False) ->
     if bounds is None:
         return html()
     low, high = map(words.percent if percent else words.number, bounds)
-    return h("small", words("exam.interval", low=low, high=high), class_="dg-interval")
+    key = "exam.percent_interval" if percent else "exam.interval"
+    return h("small", words(key, low=low, high=high), class_="dg-interval")
 
 
 def trap_kind(words: Words, kind: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from ..texts import Words
+from ..texts import Words, rounded
 
 BINARY = "#3b82f6"
 PENALISED = "#e8710a"
@@ -26,10 +26,16 @@ def line(name: str, x: Sequence[Any], y: Sequence[Any], colour: str, dash: str =
         "type": "scatter",
         "mode": "lines",
         "name": literal(name),
-        "x": list(x),
-        "y": list(y),
+        "x": list(map(_past_half, x)),
+        "y": list(map(_past_half, y)),
         "line": {"color": colour, "width": 2.5, "dash": dash},
     }
+
+
+def _past_half(value: Any) -> Any:
+    """Plotly's tooltips round by binary digits: a nudge makes them agree with the tables."""
+    misread = isinstance(value, float) and round(value, 2) != rounded(value, 2)
+    return value * (1 + 1e-9) if misread else value
 
 
 def figure(

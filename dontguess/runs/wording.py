@@ -12,8 +12,9 @@ def dollars(words: Words, cost: float | None) -> str:
     if cost is None:
         return words("runs.cost_unknown")
     if 0 < cost < 0.0001:
-        return "< $" + words.number(0.0001, 4)
-    return "$" + words.number(cost, 0 if not cost else 4 if cost < 1 else 2)
+        return "< " + dollars(words, 0.0001)
+    digits = 0 if not cost else 4 if cost < 1 else 2
+    return words("number.dollars", amount=words.number(cost, digits))
 
 
 def price_tag(words: Words, quote: Quote) -> str:
