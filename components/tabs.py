@@ -167,4 +167,4 @@ async def call(handler: Handler, *values: Any, **named: Any) -> View | None:
 
 
 def warn(visit: Visit, error: UserError) -> None:
-    gr.Warning(html(visit.words.say(error.message)), title=visit.words("app.warning"))
+    gr.Warning(html(visit.words.say(error.message)))

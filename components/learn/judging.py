@@ -15,7 +15,7 @@ from .lesson import Prediction
 def _name_side(town: str, errors: BoundTerms) -> str:
     """Where a town's name keeps clear of both trails and of the other town's marker."""
     if town == "random":
-        return "below" if errors.judging > 0.45 else "below-left"
+        return "below" if errors.generating > 0.7 else "below-left"
     if errors.judging > 0.25:
         return "left"
     return "below-right" if errors.generating > 0.25 else "above-right"

@@ -18,6 +18,7 @@ from .drawing import headline, provenance, rule, tabs
 from .lesson import Prediction
 
 PARTS = ("right", "wrong", "blank")
+_ROOM_FOR_LABEL = 0.2
 
 
 def _presets() -> dict[str, MarkingScheme]:
@@ -78,7 +79,8 @@ class Price(Prediction):
         plot.area(band(frame, threshold, 1), "paying")
         plot.line([(0, scheme.gain(0)), (threshold, 0)], "losing")
         plot.line([(threshold, 0), (1, scheme.gain(1))], "paying")
-        plot.mark((0, frame.y.high), "inside-left", self.say("abstain") if threshold else "")
+        has_room = threshold >= _ROOM_FOR_LABEL
+        plot.mark((0, frame.y.high), "inside-left", self.say("abstain") if has_room else "")
         plot.mark((1, frame.y.high), "inside-right", self.say("go_ahead"))
         side = "below-right" if threshold < DEFAULT_THRESHOLD else "above-left"
         plot.mark((threshold, 0), f"dot {side}", f"t = {words.number(threshold)}")
