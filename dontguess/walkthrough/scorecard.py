@@ -8,7 +8,7 @@ from functools import cached_property
 from ..exam import Answer, ConfidenceSource, Tally, halves, penalty, tally
 from ..exam.paired import difference
 from ..exam.trends import Tallies, WithholdingEffect, running, withholding_effect
-from ..texts import Figure, Message
+from ..texts import Figure, Message, rounded
 
 _MOST_POINTS = 60
 
@@ -54,7 +54,7 @@ class Scorecard:
         answered, withheld = self.answered(threshold), self.withholding(threshold)
         effect = withholding_effect(answered, withheld)
         if effect is not WithholdingEffect.NOTHING_GRADED:
-            price = round(penalty(threshold), 2)
+            price = rounded(penalty(threshold), 2)
             yield Message("walk.report.scores", penalty=price, **_scores(answered))
         yield Message(f"walk.moral.{effect}", **_scores(withheld))
         gain = difference(self.model, self.model, threshold, withhold=(True, False))
