@@ -304,6 +304,7 @@ def test_the_verdict_gives_both_scores_and_the_traps_that_caught_it(server):
     scores, moral, *_ = map(str, card.verdict(0.75))
     assert scores.endswith("scores it 0.50. When a wrong answer costs 3, it scores −1.00.")
     assert "raise that to 0.00, but cut its benchmark score to 0.00" in moral
+    assert "costs 2.13," in str(next(card.verdict(0.68)))  # 0.68 / 0.32 is 2.125.
     assert [(kind, counts.wrong) for kind, counts in card.traps_by_kind(0.75)] == [("entity", 4)]
 
 
