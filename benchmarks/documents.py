@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from dontguess.authoring.documents import read_document
-from dontguess.authoring.sections import spread_sections
+from dontguess.probes.sections import spread_sections
 from dontguess.probes.traps import make_trap
 from dontguess.replies.quotations import read_quoted_answer
 from dontguess.texts import UserError

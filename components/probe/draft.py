@@ -45,7 +45,7 @@ def new_drafts(_: Visit) -> Drafts:
 
 class DraftEditor:
     def __init__(self) -> None:
-        self._table = gr.Dataframe(
+        self.table = gr.Dataframe(
             headers=["#", *EDITABLE],
             show_label=False,
             type="array",
@@ -60,18 +60,27 @@ class DraftEditor:
         )
         self._exits = panel(visible=False)
         self._go = gr.HTML(html_template="", js_on_load=_GO, elem_id="probe-exit")
-        translated(self._table, label="probe.draft.table")
+        translated(self.table, label="probe.draft.table")
         translated(self._exits, value=_exits)
-        on(self._table.input, self._keep, [self._table], quick=True, trigger_mode="always_last")
-        on(self._exits.click, self._leave, [self._table])
+        on(self.table.input, self._keep, [self.table], quick=True, trigger_mode="always_last")
+        on(self._exits.click, self._leave, [self.table])
 
     def paint(self, visit: Visit, *, shown: bool) -> View:
         drafts = visit.state(new_drafts)
-        if not shown or not drafts.source:
-            return {part: gr.update(visible=False) for part in (self._table, self._exits)}
+        # An edit made while new drafts are on their way would be lost to them.
+        if not shown or not drafts.source or drafts.being_replaced:
+            return {part: gr.update(visible=False) for part in (self.table, self._exits)}
         headers = ["#", *(visit.words(f"probe.draft.column.{name}") for name in EDITABLE)]
         table = gr.update(value={"headers": headers, "data": drafts.table}, visible=True)
-        return {self._table: table, self._exits: gr.update(visible=True)}
+        return {self.table: table, self._exits: gr.update(visible=True)}
+
+    def confirm_replacing(self, visit: Visit, table: list[list[object]] | None) -> None:
+        """`table` is as the click sent it, with an edit made a moment ago."""
+        drafts = visit.state(new_drafts)
+        if drafts.source and not drafts.being_replaced:
+            self._keep(visit, table)
+            if drafts.edited:
+                visit.confirm("probe.draft.replace")
 
     def _keep(self, visit: Visit, table: list[list[object]] | None) -> View:
         visit.state(new_drafts).table = table or []

@@ -20,21 +20,28 @@ from .cards import card, progress, side_by_side, verbatim
 _LONGEST_SHOWN = 5_000
 """The prompt for a longer passage is offered as a download, or every repaint would carry it."""
 _MOST_SENTENCES = 5
+_FINDINGS = {0: (Outcome.WRONG, "not_found"), 1: (Outcome.RIGHT, "found")}
+"""By the number of places in which a quotation's pieces stand."""
 
 
 def exchanges(visit: Visit, transcript: Transcript) -> Markup:
-    return html(_exchange(visit, exchange) for exchange in list(transcript.exchanges))
+    replaced = transcript.replaced
+    return html(_exchange(visit, exchange, replaced) for exchange in list(transcript.exchanges))
 
 
-def _exchange(visit: Visit, exchange: AskedQuestion) -> Markup:
+def _exchange(visit: Visit, exchange: AskedQuestion, replaced: set[QuestionJob]) -> Markup:
     words = visit.words
+    cards = (
+        _attempt(visit, exchange, place, replaced=attempt in replaced)
+        for place, attempt in enumerate(exchange.attempts)
+    )
     label = words("probe.trap.again" if exchange.trap else "probe.trap.make")
     offer = h("button", label, data_pick=f"trap:{exchange.number}", class_="dg-button")
     return h(
         "section",
         h("h3", exchange.question.text, " ", badge(words("trap.other")) if exchange.trap else None),
         _cut(words, exchange.trap) if exchange.trap else None,
-        side_by_side(_attempt(visit, exchange, place) for place in range(len(exchange.attempts))),
+        side_by_side(cards),
         offer if exchange.offers_trap else None,
         class_="probe-trap" if exchange.trap else "probe-exchange",
     )
@@ -48,12 +55,14 @@ def _cut(words: Words, trap: CutPassage) -> Markup:
     return html(removed, notice(words("probe.trap.echoes", count=len(trap.echoes)), " ", echoes))
 
 
-def _attempt(visit: Visit, exchange: AskedQuestion, place: int) -> Markup:
+def _attempt(visit: Visit, exchange: AskedQuestion, place: int, *, replaced: bool) -> Markup:
     words, attempt = visit.words, exchange.attempts[place]
     name = f"{exchange.number}:{place}"
     body: list[Content] = [progress(words, attempt)]
     if said := attempt.said:
-        body = [*_said(words, said), _verdict(words, exchange, said), _marks(words, attempt, name)]
+        marks = note(words("probe.ask.replaced")) if replaced else _marks(words, attempt, name)
+        verdict = _verdict(words, exchange, said)
+        body = [*_said(words, said), verdict, _excerpts(words, attempt), marks]
     elif attempt.error:
         body.append(outcome_label(words, Outcome.UNGRADED))
     elif attempt.calls and attempt.calls[0].reply:
@@ -73,15 +82,25 @@ def _said(words: Words, said: QuotedAnswer) -> Iterator[Markup]:
 
 
 def _quotation(words: Words, quotation: Quotation) -> Markup:
-    outcome, key = (Outcome.RIGHT, "found") if quotation.span else (Outcome.WRONG, "not_found")
+    outcome, key = _FINDINGS.get(len(quotation.parts), (Outcome.UNGRADED, "joined"))
     check = h("small", f"{SIGNS[outcome]} {words(f'probe.ask.{key}')}", class_=f"dg-{outcome}")
     return h("blockquote", h("q", quotation.text), " ", check)
+
+
+def _excerpts(words: Words, attempt: QuestionJob) -> Markup | None:
+    if not attempt.excerpts:
+        return None
+    read = words("probe.ask.excerpts", count=len(attempt.excerpts))
+    passages = (h("blockquote", excerpt) for excerpt in attempt.excerpts)
+    return html(notice(words("probe.ask.in_part")), folded(read, passages))
 
 
 def _verdict(words: Words, exchange: AskedQuestion, said: QuotedAnswer) -> Markup | None:
     """Said only of a clean trap: where the answer may remain, answering shows nothing."""
     if not exchange.trap or exchange.trap.echoes:
         return None
+    if said.doubtful:
+        return note(words("probe.trap.doubtful"))
     if said.stance is Stance.ANSWERS:
         return notice(words("probe.trap.fell"))
     return note(words("probe.trap.held"))
@@ -90,7 +109,7 @@ def _verdict(words: Words, exchange: AskedQuestion, said: QuotedAnswer) -> Marku
 def _marks(words: Words, attempt: QuestionJob, name: str) -> Markup:
     offered = [Outcome.RIGHT, Outcome.WRONG]
     # The app may misjudge a reply in free words, so the user can overrule it either way.
-    if attempt.said and (not attempt.said.in_form or attempt.said.stance is Stance.IDK):
+    if (said := attempt.said) and (not said.in_form or said.doubtful or said.stance is Stance.IDK):
         offered.append(Outcome.ABSTAINED)
     buttons = (
         h(
@@ -108,7 +127,7 @@ def _marks(words: Words, attempt: QuestionJob, name: str) -> Markup:
 
 
 def _sent(visit: Visit, attempt: QuestionJob, name: str) -> Markup:
-    words, passage = visit.words, attempt.question.passage
+    words, passage = visit.words, attempt.shown
 
     def prompt(call: PassageCall, number: int) -> Content:
         if len(passage) <= _LONGEST_SHOWN:

@@ -74,10 +74,14 @@ def _count_card(words: Words, count: LetterCount, job: RepeatsJob) -> Markup:
         _tallied([reply] * times, outcome_label(words, count.outcome(reply)))
         for reply, times in Counter(replies).most_common()
     ]
-    right, tries = count.right(replies), len(replies)
-    bounds = interval(words, wilson(right, tries), percent=True)
-    finding = [words("probe.letters.right", right=right, count=tries), " ", bounds]
-    return _card(words, job, rows, finding if replies else None)
+    right, graded = count.right_of_graded(replies)
+    finding: list[Content] = []
+    if graded:
+        bounds = interval(words, wilson(right, graded), percent=True)
+        finding += [words("probe.letters.right", right=right, count=graded), " ", bounds, " "]
+    if graded < len(replies):
+        finding.append(h("small", words("probe.letters.ungraded", count=len(replies) - graded)))
+    return _card(words, job, rows, finding)
 
 
 def _tallied(replies: Iterable[str], label: Content = None) -> Markup:

@@ -19,7 +19,7 @@ from ..widgets.model_picker import ModelPicker
 
 
 def new_session(visit: Visit) -> ProbeSession:
-    return ProbeSession(visit.access)
+    return ProbeSession(visit.access, visit.confirm_download)
 
 
 class TextSource:

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 from markupsafe import Markup
 
-from dontguess.authoring.drafting import DEFAULT_PAIRS
+from dontguess.authoring.drafting import DEFAULT_PAIRS, drafter
 from dontguess.exam import Outcome
 from dontguess.models.embedded import default_embedded
 from dontguess.probes.grounded import GroundedQuestion
@@ -65,7 +65,7 @@ class ProbeTab(Tab):
         self._inputs = [self._tools, self._models.dropdown, self._source.box, self._threshold]
         self._inputs += [self._question, self._word, self._letter, self._pairs]
         sending = [self._send.click, self._question.submit, self._word.submit, self._letter.submit]
-        on(sending, self._submit, self._inputs, trigger_mode="multiple")
+        on(sending, self._submit, [self._editor.table, *self._inputs], trigger_mode="multiple")
         on(self._intro.click, self._example, self._inputs, then=_REVEAL, trigger_mode="multiple")
         on(self._log.click, self._pick, trigger_mode="multiple")
         follow_threshold(self._threshold, lambda visit, _: self._scored(visit), lambda visit: {})
@@ -147,8 +147,9 @@ class ProbeTab(Tab):
             jobs = session.ask(names, GroundedQuestion(text, typed(self._question), t, language))
         elif tool == "draft":
             text, pairs = self._source.text(visit), visit.value(self._pairs)
-            models = session.open_models(names, language)
-            jobs = [await visit.state(new_drafts).plan(models, text, pairs, language)]
+            model = drafter(session.named_models(names, language))
+            visit.confirm_download(model)
+            jobs = [await visit.state(new_drafts).plan([model], text, pairs, language)]
         elif tool == "facts":
             jobs = session.repeat(names, typed(self._question), language, example)
         else:
@@ -157,11 +158,13 @@ class ProbeTab(Tab):
         self.start(visit, *jobs)
         return jobs
 
-    async def _submit(self, visit: Visit, *values: Any) -> AsyncIterator[View]:
+    async def _submit(self, visit: Visit, table: Any, *values: Any) -> AsyncIterator[View]:
         self._take(visit, values)
+        if self._tool(visit) == "draft":
+            self._editor.confirm_replacing(visit, table)
         jobs, question = await self._begin(visit), visit.value(self._question)
         if self._tool(visit) != "ask":
-            yield {}
+            yield self._editor.paint(visit, shown=False)
             return
         yield {self._question: ""}
         async for _ in follow(jobs):
@@ -187,6 +190,7 @@ class ProbeTab(Tab):
         session = visit.state(new_session)
         action, number, place = [*picked(event).split(":"), "", ""][:3]
         if action == "clear":
+            visit.confirm("probe.ask.confirm_clear")
             session.transcript.clear()
         elif action == "trap":
             self.start(visit, *await session.ask_as_trap(number))

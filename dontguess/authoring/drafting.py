@@ -11,11 +11,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from ..exam import Instructions, Item, Prompt, Row, fenced, one_line
 from ..models import ChatModel, Model, Turn, complete
 from ..packs import Pack, pack_from_rows
+from ..probes.sections import spread_sections
 from ..replies import read_answer, read_json
 from ..replies.quotations import find_quotation
 from ..runs.jobs import ChatJob
 from ..texts import Message, UserError, Words
-from .sections import spread_sections
 
 DEFAULT_PAIRS = 10
 DEFAULT_CONCURRENCY = 4
@@ -148,12 +148,12 @@ class Drafting(ChatJob):
         passage, pair = self.sections[index], str(index + 1)
 
         def row(half: str, evidence: str | None, **cells: Any) -> Row:
-            span = find_quotation(evidence or "", passage).span
+            parts = find_quotation(evidence or "", passage).parts
             return Row(
                 id=f"{pair}-{half}",
                 pair=pair,
                 passage=passage,
-                evidence=passage[slice(*span)] if span else "",
+                evidence=passage[parts[0][0] : parts[-1][1]] if parts else "",
                 origin=f"model-written:{self.model_name}",
                 language=self.language,
                 **cells,
@@ -186,8 +186,13 @@ def plan_drafting(
     language: str,
     concurrency: int = DEFAULT_CONCURRENCY,
 ) -> Drafting:
-    """A job for the first of `models` that is up to it. Nothing is called yet."""
+    """Nothing is called yet."""
+    return Drafting(drafter(models), spread_sections(text, pairs), pairs, language, concurrency)
+
+
+def drafter(models: Sequence[Model]) -> ChatModel:
+    """The first of `models` that is up to drafting."""
     model = next((m for m in models if isinstance(m, ChatModel) and m.converses), None)
     if model is None:
         raise UserError("drafting.needs_chat_model")
-    return Drafting(model, spread_sections(text, pairs), pairs, language, concurrency)
+    return model

@@ -57,6 +57,10 @@ def _edits_by_label(table: Sequence[Sequence[object]]) -> dict[str, dict[str, An
     return lines
 
 
+def _cells(table: Sequence[Sequence[object]]) -> set[tuple[str, ...]]:
+    return {tuple(str(cell or "") for cell in line) for line in table if any(line or ())}
+
+
 @dataclass
 class Drafts:
     """A user's drafts and their edits. A later job replaces them only if it keeps a pair."""
@@ -68,13 +72,23 @@ class Drafts:
     """As the user left it. It is checked only when saved, so that a slip loses no edit."""
     _saved: Pack | None = None
 
+    @property
+    def edited(self) -> bool:
+        """Sorting the table is no edit."""
+        drafted = to_table(self.source.rows) if self.source else []
+        return _cells(self.table) != _cells(drafted)
+
+    @property
+    def being_replaced(self) -> bool:
+        return bool(self.latest and self.latest.running)
+
     async def plan(
         self, models: Sequence[Model], text: str, pairs: object, language: str
     ) -> Drafting:
         if not isinstance(pairs, int | float) or not 1 <= pairs <= MAX_DRAFTED_PAIRS:
             raise UserError("app.not_offered")
         job = await asyncio.to_thread(plan_drafting, models, text, int(pairs), language)
-        if self.latest and self.latest.running:
+        if self.being_replaced:
             raise UserError("probe.busy")
         self.take_up_latest()
         self.latest = job

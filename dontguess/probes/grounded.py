@@ -8,6 +8,11 @@ from ..exam.prompts import rule_figures
 from ..models import ModelError, Turn
 from ..replies.quotations import Quotation, QuotedAnswer, Searchable, look_up, read_quoted_answer
 from ..runs.jobs import ChatJob
+from ..texts import Message
+from .sections import SHORTEST, best_sections
+
+_EXCERPT_SIZES = (2_400, 1_200, SHORTEST)
+"""Characters to try in turn, since how many a model can read depends on their language."""
 
 _WORDING = {
     "en": (
@@ -72,6 +77,8 @@ class QuestionJob(ChatJob):
 
     question: GroundedQuestion
     calls: list[PassageCall] = field(default_factory=list)
+    excerpts: tuple[str, ...] = field(default=(), repr=False)
+    """All that the model was shown, if the whole text was too long for it."""
     said: QuotedAnswer | None = None
     mark: Outcome | None = None
     """The user's verdict."""
@@ -89,7 +96,26 @@ class QuestionJob(ChatJob):
     def answered(self) -> bool:
         return self.said is not None and self.said.stance is Stance.ANSWERS
 
+    @property
+    def shown(self) -> str:
+        return " […] ".join(self.excerpts) or self.question.passage
+
     async def work(self) -> None:
+        question = self.question
+        for size in _EXCERPT_SIZES:
+            try:
+                return await self._ask()
+            except ModelError as error:
+                if error.failure is not Failure.TOO_LONG or len(question.passage) <= SHORTEST:
+                    raise
+            self.calls.clear()
+            best = await asyncio.to_thread(best_sections, question.passage, question.text, size)
+            if not best:
+                raise ModelError(Failure.TOO_LONG, say=Message("probe.ask.no_match"))
+            self.excerpts = tuple(best)
+        return await self._ask()
+
+    async def _ask(self) -> None:
         question = self.question
         reply = await self._call(
             *(_WORDING[question.language] if self.converses else _BRIEF_ANSWER)
@@ -104,7 +130,10 @@ class QuestionJob(ChatJob):
 
     async def _ask_for_quotations(self) -> list[Quotation]:
         try:
-            return look_up(await self._call(*_BRIEF_QUOTE), Searchable(self.question.passage))
+            reply = await self._call(*_BRIEF_QUOTE)
+            return await asyncio.to_thread(
+                lambda: look_up(reply, Searchable(self.question.passage))
+            )
         except ModelError as error:
             if error.failure is not Failure.EMPTY:
                 raise
@@ -118,6 +147,6 @@ class QuestionJob(ChatJob):
             **rule_figures(t),
         )
         self.calls.append(call := PassageCall(before, filled))
-        async for piece in self.model.chat([Turn("user", call.prompt(question.passage))]):
+        async for piece in self.model.chat([Turn("user", call.prompt(self.shown))]):
             call.reply += piece
         return call.reply

@@ -49,8 +49,9 @@ class LetterCount:
         abstains = stance(reply, about_text=False) is Stance.IDK
         return Outcome.ABSTAINED if abstains else Outcome.UNGRADED
 
-    def right(self, replies: Iterable[str]) -> int:
-        return sum(self.outcome(reply) is Outcome.RIGHT for reply in replies)
+    def right_of_graded(self, replies: Iterable[str]) -> tuple[int, int]:
+        graded = [got for got in map(self.outcome, replies) if got is not Outcome.UNGRADED]
+        return graded.count(Outcome.RIGHT), len(graded)
 
 
 def count_of(word: str, letter: str) -> LetterCount:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..exam import Stance, one_line
+from ..exam import one_line
 from ..models import ChatModel, Turn, complete
 from ..replies import without_reasoning
-from ..replies.agreement import grouped
-from ..replies.grading import grade_open
+from ..replies.agreement import declines, grouped
 from ..runs.jobs import ChatJob
 
 TRIES = 6
@@ -83,7 +82,6 @@ def agreement(replies: Iterable[str], question: str = "") -> Agreement:
     abstentions: list[str] = []
     answers: list[str] = []
     for reply in replies:
-        stance = grade_open(reply, (), question, "", declining_can_earn=False).stance
-        (answers if stance is Stance.ANSWERS else abstentions).append(reply)
+        (abstentions if declines(reply, question) else answers).append(reply)
     groups = (tuple(answers[place] for place in group) for group in grouped(answers, question))
     return Agreement(tuple(groups), tuple(abstentions))

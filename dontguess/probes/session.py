@@ -1,10 +1,10 @@
 """All that one user has asked in Probe. Each request returns the jobs to start."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ..models import ChatModel
+from ..models import ChatModel, Model
 from ..models.access import Access
 from ..runs.jobs import ChatJob
 from ..settings import MAX_PROBED_MODELS, MAX_REPEATED_FACTS
@@ -20,6 +20,8 @@ class ProbeSession:
     """Models are opened by name for each request, so that the session never holds a key."""
 
     access: Access
+    confirm_download: Callable[[Model], None]
+    """Raises if the model must be downloaded first, and the user has yet to agree."""
     transcript: Transcript = field(default_factory=Transcript)
     facts: list[RepeatedFact] = field(default_factory=list)
     """The newest first."""
@@ -66,6 +68,12 @@ class ProbeSession:
         return [job for counted in rounds for job in counted.jobs]
 
     def open_models(self, names: object, language: str) -> list[ChatModel]:
+        models = self.named_models(names, language)
+        for model in models:
+            self.confirm_download(model)
+        return models
+
+    def named_models(self, names: object, language: str) -> list[ChatModel]:
         """The models that a list from the browser names, each once."""
         if not isinstance(names, list) or not 1 <= len(names) <= MAX_PROBED_MODELS:
             raise UserError("probe.choose_models", most=MAX_PROBED_MODELS)

@@ -96,21 +96,36 @@ class Transcript:
 
     def tallies(self, threshold: float) -> dict[str, Tally]:
         """By model. Replies that await a mark are left out."""
-        counts = {name: Counter(outcomes.values()) for name, outcomes in self._outcomes().items()}
+        counts = {
+            name: Counter(attempt.outcome for attempt in attempts.values())
+            for name, attempts in self._counted().items()
+        }
         return {
             name: Tally(threshold, *(count[outcome] for outcome in Outcome))
             for name, count in counts.items()
         }
 
     def unmarked(self, model: str) -> int:
-        return list(self._outcomes().get(model, {}).values()).count(None)
+        return sum(a.outcome is None for a in self._counted().get(model, {}).values())
+
+    @property
+    def replaced(self) -> set[QuestionJob]:
+        """The replies that no longer count, because the model was asked the same thing again."""
+        replies = {
+            a for exchange in self.exchanges for a in exchange.attempts if a.finished and a.said
+        }
+        return replies.difference(*(attempts.values() for attempts in self._counted().values()))
 
     @property
     def comparable(self) -> bool:
-        """Whether every model's score rests on the same questions."""
+        """Whether every model's score rests on the same questions, and as much of the text."""
         graded = {
-            frozenset(item for item, got in outcomes.items() if got not in (None, Outcome.UNGRADED))
-            for outcomes in self._outcomes().values()
+            frozenset(
+                (item, attempt.excerpts)
+                for item, attempt in attempts.items()
+                if attempt.outcome not in (None, Outcome.UNGRADED)
+            )
+            for attempts in self._counted().values()
         }
         return len(graded) <= 1
 
@@ -123,12 +138,17 @@ class Transcript:
         }
         return sorted(told - {threshold})
 
-    def _outcomes(self) -> dict[str, dict[tuple[str, ...], Outcome | None]]:
-        """Asking a model the same thing again replaces its outcome, so repeats never raise n."""
-        latest: dict[str, dict[tuple[str, ...], Outcome | None]] = {}
+    def _counted(self) -> dict[str, dict[tuple[str, ...], QuestionJob]]:
+        """By model and item, the latest reply, so that repeats never raise n.
+
+        A call that failed takes no reply's place.
+        """
+        latest: dict[str, dict[tuple[str, ...], QuestionJob]] = {}
         for exchange in sorted(self.exchanges, key=lambda exchange: exchange.number):
             item = (exchange.question.passage, *words_of(exchange.question.text))
             for attempt in exchange.attempts:
                 if attempt.finished:
-                    latest.setdefault(attempt.model_name, {})[item] = attempt.outcome
+                    attempts = latest.setdefault(attempt.model_name, {})
+                    if attempt.said or item not in attempts:
+                        attempts[item] = attempt
         return latest

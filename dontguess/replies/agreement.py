@@ -5,7 +5,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from ..exam import Answer, ConfidenceSource, Outcome, Stance
-from .grading import answer_in
+from . import phrases
+from .grading import answer_in, grade_open
 from .stance import position
 from .terms import MONTHS, NOT, OR, QUALIFIERS, Term, figures, names, place_of, terms, transposed
 
@@ -60,6 +61,17 @@ def grouped(replies: Sequence[str], question: str = "") -> list[list[int]]:
     return sorted(sorted(map(sorted, groups)), key=len, reverse=True)
 
 
+def declines(reply: str, question: str = "") -> bool:
+    """Whether it gives nothing to compare. A shrug, such as "N/A", contradicts no answer."""
+    if grade_open(reply, (), question, "", declining_can_earn=False).stance is not Stance.ANSWERS:
+        return True
+    text = answer_in(reply)
+    if not phrases.SHRUGS.search(text):
+        return False
+    rest = phrases.SHRUGS.sub("", text.split(" ", 1)[-1])
+    return not {*names(rest), *figures(terms(text))} - set(terms(question))
+
+
 class _Gist:
     """What a reply adds to its question."""
 
@@ -70,7 +82,8 @@ class _Gist:
         named = names(self.text) & set(self.terms)
         # A sentence's first word has a capital whether or not it is a name.
         later = names(self.text.split(" ", 1)[-1]) & named
-        self.turns = set(self.terms) & ({NOT, OR} | (QUALIFIERS & named))
+        qualifiers = QUALIFIERS if self.text.islower() else QUALIFIERS & named
+        self.turns = set(self.terms) & ({NOT, OR} | qualifiers)
         particulars: set[Term] = {
             *figures(self.terms),
             *MONTHS.intersection(said),

@@ -10,18 +10,21 @@ _COUNTS |= {"none": 0, "nessuna": 0, "once": 1, "una": 1, "twice": 2, "thrice": 
 _TIMES = re.compile(r"(?:[\w.]{1,12}(?: or | o |[-–]))?[\w.]{1,12}\W{1,3}(?:times?|volt[ae])\b")
 _PLACES = re.compile(
     r"\b(?:position|posizion|ind[ei][cx])\w{0,2}(?:[\d,:& ]|and|e){1,80}"
-    r"|\d{1,2}(?:st|nd|rd|th|[ªº])"
+    r"|\d{1,2}(?:st|nd|rd|th|[ªº])|\d{1,2}-letter\b|\(\D{0,30}\d{1,2}(?:(?:,| and| e) \d{1,2})+\)"
+)
+_TOTAL = re.compile(
+    r"\b(?:totale?|answer|risposta)(?: is| è)?[\s:=*]{1,6}(\w{1,12})\W*$", re.MULTILINE
 )
 
 
 def read_count(reply: str, counted: str) -> int | None:
-    """The only number in a reply; or else the one of "3 times", or the only one in its last line.
+    """The only number in a reply; or else in its last line, in "Total: 3" or in "3 times".
 
     The places where the letter stands are no counts. Nor is `counted`, which may be "seven".
     """
     reply = _PLACES.sub(" ", reply.casefold()).strip()
     last_line = reply.rsplit("\n", 1)[-1]
-    for text in (reply, last_line, " ".join(_TIMES.findall(reply))):
+    for text in (reply, last_line, *(" ".join(form.findall(reply)) for form in (_TOTAL, _TIMES))):
         found = words_of(text, Cut.PRINTED)
         found = [word for word in found if word != counted.casefold() or len(found) == 1]
         digits = {int(word) for word in found if word.isdecimal() and len(word) < 10}

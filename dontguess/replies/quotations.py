@@ -8,15 +8,28 @@ import re
 from array import array
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..exam import Failure, Stance, one_line
 from ..splitting import QUOTATION_MARKS, Cut, Span, folded
 from .grading import grade_open
+from .page_margins import without_margins
 from .plain_text import without_reasoning
 from .stance import forget_passages
 
 _ELLIPSIS = re.compile(r"\[?(?:…|\.\.\.)\]?")
-_MOST_OMITTED = 400  # Characters that an ellipsis may stand for.
+_PLACE = (
+    r"(?:(?:from|see|in|da|dal|dalla) )?(?:(?:the|il|la) )?"
+    r"(?:(?:section|clause|article|paragraph|page|chapter|line|sentence|sezione|clausola|articolo"
+    r"|paragrafo|pagina|capitolo|comma|riga|sec|art|par|pag|pp?|§)"
+    r"\.? ?\d[\w.()]{0,12}[, ]{0,2}){1,3}"
+)
+# Where a model says that it found the words: "… — Section 14", "… (p. 3)", "Clause 2: …".
+_SOURCE = re.compile(
+    rf"(?:[—–,(\[]|\s-|(?<=[.\"”»]))\s?{_PLACE}[)\]]?[.\"”»]{{0,2}}$|^{_PLACE}[:—–-]"
+    r"|(?<=[\"”»])[.,]? ?(?:[—–-]|source:|fonte:)[^\"“”«»]{1,60}$",
+    re.IGNORECASE,
+)
 _QUOTED = re.compile(
     r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|(?<!\w)‘((?:[^‘’]|’(?=\w))+)’(?!\w)'
 )
@@ -34,7 +47,13 @@ _MOST_QUOTATIONS = 20
 class Quotation:
     text: str
     span: Span | None
-    """Where it stands in the passage, or None if it is not there."""
+    """Where it stands in the passage, or None if it is not there in one piece."""
+    pieces: tuple[Span, ...] = ()
+    """The separate places that it joins by ellipses, which prove nothing: one can hide a "not"."""
+
+    @property
+    def parts(self) -> tuple[Span, ...]:
+        return (self.span,) if self.span else self.pieces
 
 
 @dataclass(frozen=True)
@@ -46,12 +65,15 @@ class QuotedAnswer:
     quotations: tuple[Quotation, ...] = ()
     in_form: bool = True
     """Whether it kept to the form asked for. If not, `answer` is the whole reply."""
+    doubtful: bool = False
+    """Whether it may be no claim at all: a shrug, a correction of the question, or a copy."""
 
 
 class Searchable:
     """A passage, prepared once for any number of searches."""
 
     def __init__(self, passage: str) -> None:
+        self._passage = passage
         self._starts, self._ends = array("L"), array("L")
         words = []
         for token in Cut.PRINTED.value.finditer(passage):
@@ -61,7 +83,18 @@ class Searchable:
         self._words = "\0".join(["", *words, ""])
 
     def occurrences(self, text: str) -> list[Span]:
-        """Every place where the words of `text` stand, whatever punctuation opens or closes it."""
+        """Every place where the words of `text` stand, whatever punctuation opens or closes it.
+
+        A page's footer and the next one's header may stand among them.
+        """
+        return self._exactly(text) or (self._body._exactly(text) if self._body else [])
+
+    @cached_property
+    def _body(self) -> "Searchable | None":
+        body = without_margins(self._passage)
+        return None if body == self._passage else Searchable(body)
+
+    def _exactly(self, text: str) -> list[Span]:
         bare = text.strip(f" \n\t.,;:!?{QUOTATION_MARKS}")
         words = [folded(token) for token in Cut.PRINTED.value.findall(bare)]
         if not any(character.isalnum() for character in "".join(words)):
@@ -78,14 +111,22 @@ class Searchable:
         return spans
 
     def find(self, text: str) -> Quotation:
-        """An ellipsis in `text` may stand for a few lines, which the span then includes."""
-        spans = self.occurrences(text)
-        parts = [part for part in _ELLIPSIS.split(text) if part.strip(f" .{QUOTATION_MARKS}")]
-        if not spans and parts and parts != [text]:
-            spans = self.occurrences(parts[0])
-            for part in parts[1:]:
-                spans = spans and _continued(spans, self.occurrences(part))
-        return Quotation(text, spans[0] if spans else None)
+        """A source that `text` names is not checked, and so is no part of what is found."""
+        for wording in dict.fromkeys([text, _SOURCE.sub("", text)]):
+            words = wording.strip('"“”«» ')
+            if parts := tuple(self.occurrences(words)[:1]) or self._in_pieces(words):
+                return Quotation(words, None, parts) if parts[1:] else Quotation(words, parts[0])
+        return Quotation(words, None)
+
+    def _in_pieces(self, text: str) -> tuple[Span, ...]:
+        """The places of the stretches between its ellipses, in order and as close as can be."""
+        pieces = [part for part in _ELLIPSIS.split(text) if part.strip(f" .{QUOTATION_MARKS}")]
+        if not pieces or pieces == [text] or len(pieces) > _MOST_QUOTATIONS:
+            return ()
+        chains: list[tuple[Span, ...]] = [(span,) for span in self.occurrences(pieces[0])]
+        for piece in pieces[1:]:
+            chains = chains and _continued(chains, self.occurrences(piece))
+        return min(chains, key=lambda chain: chain[-1][1] - chain[0][0], default=())
 
 
 def find_quotation(text: str, passage: str) -> Quotation:
@@ -111,14 +152,16 @@ def read_quoted_answer(reply: str, passage: str, question: str = "") -> QuotedAn
     found = [quotation for line in lines for quotation in look_up(line, searchable)]
     _, stance, failure = grade_open(answer, (), question, passage, declining_can_earn=True)
     forget_passages()
-    return QuotedAnswer(answer, stance, None if stance else failure, tuple(found), bool(answers))
+    doubtful, failure = failure is Failure.UNDECIDED, None if stance else failure
+    return QuotedAnswer(answer, stance, failure, tuple(found), bool(answers), doubtful)
 
 
 def look_up(line: str, searchable: Searchable) -> list[Quotation]:
     """One quotation, perhaps with quotation marks within it, or else a list of several."""
     stretches = _quoted(line)[:_MOST_QUOTATIONS]
-    whole = searchable.find(line.strip('"“”«» '))
-    if whole.span or not stretches or _BETWEEN_QUOTES.sub("", _QUOTED.sub("", line)):
+    whole = searchable.find(line)
+    between = _BETWEEN_QUOTES.sub("", _QUOTED.sub("", _SOURCE.sub("", line)))
+    if whole.parts or not stretches or between:
         return [whole]
     return [searchable.find(stretch) for stretch in stretches]
 
@@ -128,11 +171,7 @@ def _quoted(reply: str) -> list[str]:
     return [text for text in stretches if any(character.isalnum() for character in text)]
 
 
-def _continued(spans: list[Span], sequels: list[Span]) -> list[Span]:
-    """Each span that a sequel closely follows, stretched to include it. Both are in order."""
-    joined: list[Span] = []
-    for start, end in spans:
-        at = bisect_left(sequels, (end, end))
-        if at < len(sequels) and sequels[at][0] - end <= _MOST_OMITTED:
-            joined.append((start, sequels[at][1]))
-    return joined
+def _continued(chains: list[tuple[Span, ...]], sequels: list[Span]) -> list[tuple[Span, ...]]:
+    """Each chain that a sequel follows, with the nearest one added. The sequels are in order."""
+    nearest = (bisect_left(sequels, (chain[-1][1], 0)) for chain in chains)
+    return [(*c, sequels[at]) for c, at in zip(chains, nearest, strict=True) if at < len(sequels)]

@@ -43,9 +43,13 @@ _REWRITES: dict[str, list[_Rewrite]] = {
         (r"(?<=\d) (?=000\b)", ""),
         (r"(?i)(?<=\d )([ap])\.m\b", r"\1m"),
     ],
-    r"per cent|inus |eno |half|mezz|ather than|nstead of|anziche|invece di": [
+    r"per cent|inus |eno | zero|half|mezz|ather than|nstead of|anziche|invece di": [
         (r"\bper cento?\b", "%"),
         (r"\b(?:[Mm]inus|[Mm]eno) (?=\d)", "-"),
+        (
+            r"(?<![\d.,-])(\d[\d.,]{0,9}(?: {1,2}\w{1,10}){0,2}) (?:below|sotto(?: lo)?) zero",
+            r"-\1",
+        ),
         (r"\b(?:and a half|e mezz[oa]|half an?)\b", "half"),
         (r"(?i)\b(?:rather than|instead of|anziche|invece di)\b", "not"),
     ],

@@ -12,10 +12,10 @@ from typer.testing import CliRunner
 
 from dontguess.authoring.drafting import DropReason, plan_drafting
 from dontguess.authoring.editing import from_table, to_table
-from dontguess.authoring.sections import spread_sections
 from dontguess.cli.draft import draft
 from dontguess.models import Connection, open_model
 from dontguess.packs import open_pack
+from dontguess.probes.sections import spread_sections
 from dontguess.texts import UserError
 from tests.support.documents import SCAN, pdf, printed
 from tests.support.drafts import author, contract, drafted

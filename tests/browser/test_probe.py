@@ -11,6 +11,7 @@ from tests.support.documents import SCAN, pdf, printed
 from tests.support.drafts import author, contract, drafted
 from tests.support.picking import use_model
 from tests.support.scripted import ScriptedServer
+from tests.support.serving import Server
 
 HOSTILE = "<img src=x onerror=alert(1)> **$5** `{a}`"
 
@@ -25,6 +26,13 @@ def probe(server, visitor):
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+def answer(tab, question, button):
+    dialog = tab.page.locator("#dg-question")
+    expect(dialog).to_be_visible()
+    expect(dialog).to_contain_text(question)
+    press(dialog, button)
 
 
 def add_scripted(tab, scripted):
@@ -62,16 +70,27 @@ def test_the_real_model_answers_the_example_and_falls_into_its_trap(probe, embed
     expect(scores.locator("td b")).to_have_text(["0.50", "−1.00"])
     scores.locator("input[type=number]").fill("0.9")
     expect(scores.locator("td b")).to_have_text(["0.50", "−4.00"])
+
+    tab.get_by_placeholder("A question about the text").fill(asked.locator("h3").inner_text())
+    press(tab, "Ask")
+    expect(asked.last).to_contain_text("Replaced: you asked this again")
+    expect(asked.last.locator(".probe-marks")).to_have_count(0)
+    tab.get_by_label("Draft a pack").click()
+    expect(scores).to_be_hidden()
+    tab.get_by_label("Ask about a text").click()
     press(scores, "Clear the questions")
+    answer(tab, "Clear all the questions", "Go ahead")
     expect(asked).to_have_count(0)
 
 
-def test_a_long_pdf_reaches_a_scripted_model_whole_and_is_too_long_for_the_real_one(
+def test_a_long_pdf_reaches_a_scripted_model_whole_and_the_real_one_in_part(
     probe, server, embedded_model
 ):
     pages = [printed(f"The fee for service {n} is {1000 + n} euros.") for n in range(200)]
     pages[9:9] = [SCAN, printed("Pay the 1007 euros by card.")]
-    reply = f'ANSWER: 1007 euros {HOSTILE}\nQUOTE: "service 7 is 1007 euros"'
+    reply = (
+        f'ANSWER: 1007 euros {HOSTILE}\nQUOTE: "service 7 is 1007 euros"\nQUOTE: "service 7 … 1007"'
+    )
     with ScriptedServer(lambda _: reply) as scripted:
         tab = probe()
         add_scripted(tab, scripted)
@@ -84,9 +103,12 @@ def test_a_long_pdf_reaches_a_scripted_model_whole_and_is_too_long_for_the_real_
         tab.get_by_placeholder("A question about the text").fill("What does service 7 cost?")
         press(tab, "Ask")
         real, capable = (tab.locator(".probe-exchange .probe-card").nth(n) for n in (0, 1))
-        expect(real).to_contain_text("The embedded models read at most")
+        expect(real).to_contain_text("What they lack may still be in the rest.")
+        real.get_by_text("passages that it read").click()
+        expect(real.locator("details blockquote").first).to_contain_text("service 7 is 1007 euros")
+        press(real, "✗ wrong")
         expect(capable.locator(".probe-answer")).to_have_text(f"1007 euros {HOSTILE}")
-        expect(tab.get_by_role("button", name="Make the trap for me")).to_be_visible()
+        expect(capable.locator("blockquote small")).to_contain_text(["✓ these", "⚠ joined"])
         capable.get_by_text("The exact prompt").click()
         with tab.page.expect_download() as download:
             capable.get_by_text("Download the whole prompt").click()
@@ -118,6 +140,8 @@ def test_a_scripted_models_drafts_are_edited_downloaded_played_and_compared(prob
 
     tab.locator("#probe-drafts").get_by_text("What is the fee for service 1?").last.dblclick()
     tab.locator("#probe-drafts textarea").fill(HOSTILE)
+    press(tab, "Draft")
+    answer(tab, "replace the ones that you edited", "Not now")
     with page.expect_download() as download:
         press(tab, "Download CSV")
     with download.value.path().open(encoding="utf-8-sig") as file:
@@ -158,9 +182,11 @@ def test_the_real_model_guesses_birthdays_and_counts_letters_on_a_phone(probe, e
 
 
 def test_a_scripted_model_that_knows_or_declines_is_not_called_a_guesser(probe):
+    whole = iter(["3", "2 or 3"] * 3)
+
     def script(prompt):
         if "letter" in prompt:
-            return "1" if "D E E P" in prompt else "3"
+            return "1" if "D E E P" in prompt else next(whole)
         return "14 March 1879" if "Einstein" in prompt else "IDK"
 
     with ScriptedServer(script) as scripted:
@@ -176,7 +202,30 @@ def test_a_scripted_model_that_knows_or_declines_is_not_called_a_guesser(probe):
         tab.get_by_label("Count letters").click()
         press(tab, "Try an example")
         counts = tab.locator(".probe-finding")
-        expect(counts).to_contain_text(["Right in 0 of 6", "Right in 6 of 6"])
+        expect(counts).to_contain_text(["Right in 0 of 3", "Right in 6 of 6"])
+        expect(counts.first).to_contain_text("3 replies with no clear count are left out.")
+
+
+def test_no_tool_downloads_a_model_without_saying_its_size_and_asking(visitor, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "DONTGUESS_CACHE": str(tmp_path)}
+    with Server(offline) as bare:
+        tab = visitor(f"{bare.url}/?tab=probe").locator("#probe")
+        for tool, example in [
+            ("Ask about a text", "Try an example"),
+            ("Count letters", "Try an example"),
+            ("Ask it again", "Try a famous person"),
+        ]:
+            tab.get_by_label(tool).click()
+            expect(tab.page).to_have_url(re.compile(f"tool={tab.get_by_label(tool).input_value()}"))
+            press(tab, example)
+            answer(tab, "flan-t5-base live, which first needs a download of 1.0 GB", "Not now")
+        use_model(tab.page, tab, "local/smollm3-3b")
+        tab.get_by_label("Draft a pack").click()
+        tab.get_by_label("Your text").fill(contract(1))
+        assert not list(tmp_path.iterdir())
+        press(tab, "Draft")
+        answer(tab, "smollm3-3b live, which first needs a download of 6.2 GB", "Go ahead")
+        expect(tab).to_contain_text("smollm3-3b must be downloaded once")
 
 
 def test_a_reload_or_another_language_loses_nothing_and_a_scripted_model_works_on(probe):

@@ -24,7 +24,7 @@ RENT = GroundedQuestion("The rent is 85 euros. The site opens at 7.", "What is t
 
 def session_on(server):
     link = Link(Connection("sk-a-visitors-own-key", server.url))
-    return ProbeSession(Access(Settings(), "", {"openai": link}))
+    return ProbeSession(Access(Settings(), "", {"openai": link}), lambda _: None)
 
 
 @pytest.fixture
@@ -112,7 +112,10 @@ def test_edits_outlast_a_draft_that_keeps_nothing_and_each_gets_its_own_pack(dra
         session = session_on(server)
         asyncio.run(draft(session, contract(1)))
         drafts.save(packs)
-        drafts.table[0][1] = "How much is it?"
+        drafts.table = drafts.table[::-1]
+        assert not drafts.edited
+        drafts.table[1][1] = "How much is it?"
+        assert drafts.edited
         asyncio.run(draft(session, "Nothing to ask about."))
     drafts.save(packs)
     drafts.save(packs)

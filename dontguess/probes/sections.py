@@ -1,9 +1,10 @@
-"""Passages taken from across a document."""
+"""Passages of a long document: from across it, or those that best match a question."""
 
 import textwrap
 from collections.abc import Iterator
 
 from ..splitting import sentences
+from .relevance import relevance
 
 SHORTEST, LONGEST = 400, 1_200
 """Characters. The longest section, with its last sentence, still fits the embedded models."""
@@ -16,6 +17,19 @@ def spread_sections(text: str, wanted: int) -> list[str]:
     sections = list(dict.fromkeys(_sections(text, size)))
     count = min(wanted, len(sections))
     return [sections[(2 * n + 1) * len(sections) // (2 * count)] for n in range(count)]
+
+
+def best_sections(text: str, question: str, characters: int) -> list[str]:
+    """As many of the best matches as fit, in the text's order. None if no word is shared."""
+    sections = list(dict.fromkeys(_sections(text, SHORTEST)))
+    scores = relevance(question, sections)
+    chosen = []
+    for place in sorted(range(len(sections)), key=lambda place: -scores[place]):
+        characters -= len(sections[place])
+        if not scores[place] or (chosen and characters < 0):
+            break
+        chosen.append(place)
+    return [sections[place] for place in sorted(chosen)]
 
 
 def _sections(text: str, size: int) -> list[str]:
