@@ -218,7 +218,7 @@ def test_no_tool_downloads_a_model_without_saying_its_size_and_asking(visitor, t
             tab.get_by_label(tool).click()
             expect(tab.page).to_have_url(re.compile(f"tool={tab.get_by_label(tool).input_value()}"))
             press(tab, example)
-            answer(tab, "flan-t5-base live, which first needs a download of 1.0 GB", "Not now")
+            answer(tab, "flan-t5-base live, which first needs a download of 1 GB", "Not now")
         use_model(tab.page, tab, "local/smollm3-3b")
         tab.get_by_label("Draft a pack").click()
         tab.get_by_label("Your text").fill(contract(1))
