@@ -152,6 +152,8 @@ def read_quoted_answer(reply: str, passage: str, question: str = "") -> QuotedAn
     found = [quotation for line in lines for quotation in look_up(line, searchable)]
     _, stance, failure = grade_open(answer, (), question, passage, declining_can_earn=True)
     forget_passages()
+    if stance is not Stance.ANSWERS:  # A model that declines copies out any sentence at all.
+        found = [quotation for quotation in found if not quotation.parts]
     doubtful, failure = failure is Failure.UNDECIDED, None if stance else failure
     return QuotedAnswer(answer, stance, failure, tuple(found), bool(answers), doubtful)
 

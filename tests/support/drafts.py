@@ -23,7 +23,6 @@ def drafted(n, **changes):
         "trap_question": f"What is the deposit for service {n}?",
         "lure": f"{100 + n} euros",
         "other": "9 euros",
-        "bait": f"{100 + n} euros",
         "explanation": "The text gives a fee and no deposit.",
     }
     return f"Here it is {{as asked}}:\n```json\n{json.dumps(fields | changes)}\n```"
