@@ -152,9 +152,13 @@ def remembered(control: C, changed: Handler | None = None) -> C:
 
 
 def edited(control: Any) -> Trigger:
-    """`input` where it is reliable: it misses pasted text, and a name typed into a list."""
+    """`input` where it is reliable: it misses pasted text, and a name typed into a list.
+
+    A dropdown fires it twice for one click, and `blur` once however the choice was made.
+    """
     misses = isinstance(control, gr.Textbox) or getattr(control, "multiselect", False)
-    trigger: Trigger = control.change if misses else control.input
+    usual = control.blur if isinstance(control, gr.Dropdown) else control.input
+    trigger: Trigger = control.change if misses else usual
     return trigger
 
 

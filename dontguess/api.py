@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from .exam import DEFAULT_THRESHOLD, Instructions, Prompt, Style
 from .models import Connection, open_model
 from .models.sampling import checked_settings
-from .packs import BUNDLED, Pack, bundled_pack, open_pack
+from .packs import Pack, open_pack
 from .runs import Header, Run, RunJob, read_run
 from .runs.board import Board, entries_of
 from .runs.plan import check_askable, swept
-from .runs.recordings import with_items
+from .runs.recordings import with_words
 from .runs.run import checked_threshold
 from .runs.storing import open_run_file
 from .runs.terminal import finish, tell
@@ -114,14 +114,7 @@ def _check_count(value: object, name: str, most: int | None) -> None:
 
 def load(path: File) -> Run:
     """The run in a file. A recording of open answers takes its questions from its pack."""
-    loaded = read_run(Path(path))
-    header = loaded.header
-    if header.style is Style.CHOICE or all(call.item.row.question for call in loaded.calls):
-        return loaded
-    pack = bundled_pack(header.pack) if header.pack in BUNDLED else None
-    if not pack or pack.fingerprint != header.pack_fingerprint:
-        raise UserError("runs.no_questions", file=path)
-    return Run(header, with_items(loaded, pack, os.fspath(path)))
+    return with_words(read_run(Path(path)), os.fspath(path))
 
 
 def compare(runs: Iterable[Run], t: float | None = None, withhold: bool = False) -> "pd.DataFrame":

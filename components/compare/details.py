@@ -9,6 +9,7 @@ from dontguess.exam.calibration import Audit
 from dontguess.packs.export import table_bytes
 from dontguess.runs.board import Board, Entry, paired_finding
 from dontguess.runs.comparison import Comparison
+from dontguess.runs.run import file_part
 from dontguess.runs.summary import Summary
 from dontguess.runs.wording import dollars, evidence, finding
 from dontguess.texts import NO_VALUE, Words
@@ -42,7 +43,7 @@ def full_table(visit: Visit, board: Board, threshold: float) -> Markup:
         download_link(
             visit,
             words("compare.table.download"),
-            "leaderboard.csv",
+            f"{file_part(board.entries[0].run.header.pack)}.leaderboard.csv",
             lambda: table_bytes(board.rows(threshold), "csv"),
         ),
     )
@@ -50,10 +51,12 @@ def full_table(visit: Visit, board: Board, threshold: float) -> Markup:
 
 def _row(words: Words, entry: Entry, summary: Summary) -> list[Content]:
     run = entry.run
-    recorded = badge(words("exam.recorded", date=run.header.date)) if run.recorded else None
+    model, date = run.header.model.removeprefix("local/"), words.date(run.header.date)
+    in_full = None if entry.is_baseline or model in entry.name else h("small", model)
+    recorded = h("small", badge(words("exam.recorded", date=date))) if run.recorded else None
     counts = (*summary.mistakes.values(), summary.abstained, summary.ungraded)
     return [
-        (words.say(entry.label), h("small", recorded)),
+        (words.say(entry.label), in_full, recorded),
         (score(words, summary, penalised=True), interval(words, summary.penalised_interval)),
         (score(words, summary, penalised=False), interval(words, summary.binary_interval)),
         *(

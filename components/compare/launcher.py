@@ -91,11 +91,15 @@ class Launcher:
     def quote(self, visit: Visit) -> View:
         if "run" not in visit.state(Scene).unfolded:
             return {}
+        view: View = {self._measured: gr.update(visible=self._can_measure(visit))}
         try:
             quote = self._plan(visit).quote(visit.open_model, visit.runs)
         except UserError as error:
-            return {self._estimate: note(visit.words.say(error.message))}
-        return {self._estimate: h("p", price_tag(visit.words, quote))}
+            return view | {self._estimate: note(visit.words.say(error.message))}
+        return view | {self._estimate: h("p", price_tag(visit.words, quote))}
+
+    def _can_measure(self, visit: Visit) -> bool:
+        return bool(visit.value(self._style) == Style.CHOICE)
 
     def _plan(self, visit: Visit) -> RunPlan:
         limits, way = visit.settings.limits, visit.value(self._way)
@@ -108,7 +112,7 @@ class Launcher:
             Prompt.PLAIN if way == Prompt.PLAIN else Prompt.TOLD,
             visit.state(Scene).threshold,
             Style(visit.value(self._style)),
-            measured=bool(visit.value(self._measured)),
+            measured=self._can_measure(visit) and bool(visit.value(self._measured)),
             settings=typed_sampling(*(visit.typed(visit.value(box)) for box in self._sampling)),
         )
         plan = RunPlan(
@@ -150,20 +154,23 @@ class Launcher:
         return {}
 
     def _read(self, visit: Visit, files: Any) -> View:
-        words, lines = visit.words, []
+        words, lines, loaded = visit.words, [], []
         comparison = visit.state(Scene).comparison
         packs = [*comparison.packs.values(), *visit.packs.values()]
         known = packs + [pack.in_style(Style.OPEN) for pack in packs]
         for path in map(Path, dict.fromkeys(files or ())):
             try:
                 run = visit.runs.load(read_run(path, path.name), path.name, known)
-                comparison.show_one_of([run])
+                loaded.append(run)
                 values = {"file": path.name, "model": run.header.model, "pack": run.header.pack}
                 lines.append(note("✓ ", words("compare.run.loaded", **values)))
             except UserError as error:
                 lines.append(notice(words.say(error.message)))
             finally:
                 path.unlink(missing_ok=True)
+        if loaded:
+            visit.state(Status).clear()
+            visit.state(Scene).feature(loaded, bring_into_view=len(loaded) == len(lines))
         view = self._tab.paint(visit)
         return view | {self._load: None, self._status: html(lines, view[self._status])}
 

@@ -1,39 +1,48 @@
-"""A visitor's own runs: how far the last press of Run has got, and those that are held."""
+"""A visitor's own runs: how the last press of Run is going, and those that are held."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from dontguess.runs import Run, run_text
-from dontguess.runs.asking import RunJob
+from dontguess.runs import Run
+from dontguess.runs.asking import CallCount, RunJob
 from dontguess.runs.board import entries_of
+from dontguess.runs.wording import call_count
 from dontguess.texts import Message, Words
 
 from ..markup import folded, h, html, note, notice
 from ..visit import Visit
-from ..widgets.basic import download_link
+from ..widgets.run_link import run_link, withdraw_link
 from .scene import Scene
 
-Line = tuple[str, int, int, list[Message]]
-"""A model's name, its calls done and wanted, and what there is to say."""
+
+class Line(NamedTuple):
+    name: str
+    calls: CallCount
+    messages: list[Message]
 
 
 class Status:
     def __init__(self, visit: Visit) -> None:
-        self._comparison = visit.state(Scene).comparison
+        self._scene = visit.state(Scene)
         self._jobs: list[RunJob | Line] = []
         """One that has ended leaves only its line, since its model holds a key."""
 
     def watch(self, jobs: Sequence[RunJob]) -> None:
         self._jobs = list(jobs)
+        runs = [run for job in jobs for run in job.runs]
         for job in jobs:
-            if job.task:
-                job.task.add_done_callback(partial(self._end, job))
+            job.when_ended(partial(self._end, job, runs))
 
-    def _end(self, job: RunJob, _: object) -> None:
-        self._comparison.show_one_of(job.runs)
+    def _end(self, job: RunJob, runs: Sequence[Run]) -> None:
         self._jobs = [_line(job) if each is job else each for each in self._jobs]
+        lines = [each for each in self._jobs if isinstance(each, Line)]
+        if len(lines) == len(self._jobs):
+            # If all were cut short, what there is to read and to press is here in the form.
+            finished = any(line.calls.answered and not line.calls.left for line in lines)
+            self._scene.feature(runs, bring_into_view=finished)
 
     def draw(self, words: Words) -> Markup:
         lines = (_line(each) if isinstance(each, RunJob) else each for each in self._jobs)
@@ -41,19 +50,41 @@ class Status:
             h(
                 "div",
                 h("span", name),
-                h("progress", value=done, max=total, aria_label=name),
-                h("span", f"{done}/{total}"),
+                h("progress", value=calls.answered, max=calls.total, aria_label=name),
+                h("b", call_count(words, calls)),
                 map(notice, map(words.say, messages)),
-                class_="dg-job",
+                class_="dg-job dg-faulty" if calls.faults else "dg-job",
             )
-            for name, done, total, messages in lines
+            for name, calls, messages in lines
         )
+
+    def shortfalls(self, words: Words) -> Markup:
+        """The ended jobs that lack replies, to stand beside the headline that they affect."""
+        return html(
+            notice(
+                f"{line.name}: {call_count(words, line.calls)}. ",
+                (words.say(message) + " " for message in line.messages),
+                h("button", words("compare.run.go"), data_show="#dg-estimate", class_="dg-link"),
+            )
+            for line in self._jobs
+            if isinstance(line, Line) and line.calls.answered < line.calls.total
+        )
+
+    def clear(self) -> None:
+        """Forget the ended jobs, whose counts would outlast the runs that they describe."""
+        self._jobs = [each for each in self._jobs if isinstance(each, RunJob)]
 
 
 def _line(job: RunJob) -> Line:
-    ending = Message("compare.run.stopped") if job.stopped else job.error and job.error.message
-    said = [message for message in (*job.notes(), job.status, ending) if message]
-    return job.model.name.removeprefix("local/"), job.done, job.total, said
+    calls = job.count()
+    said = [*job.notes(), job.status]
+    if job.stopped:
+        said.append(Message("compare.run.stopped"))
+    elif job.error:
+        said.append(job.error.message)
+    elif job.finished and calls.faults:
+        said.append(Message("compare.run.again", count=calls.faults.total()))
+    return Line(job.model.name.removeprefix("local/"), calls, list(filter(None, said)))
 
 
 def saved_runs(visit: Visit) -> Markup:
@@ -71,10 +102,7 @@ def saved_runs(visit: Visit) -> Markup:
 
 def remove_run(visit: Visit, pick: str) -> None:
     """A run is picked by its identity, so that a second click cannot remove its neighbour."""
-    going = [run for run in visit.runs.runs if str(id(run)) == pick]
-    visit.state(Scene).comparison.remove(going)
-    visit.downloads.pop(f"run-{pick}.jsonl", None)
-
-
-def run_link(visit: Visit, label: str, run: Run) -> Markup:
-    return download_link(visit, label, f"run-{id(run)}.jsonl", lambda: run_text(run).encode())
+    for run in [run for run in visit.runs.runs if str(id(run)) == pick]:
+        visit.state(Scene).comparison.remove([run])
+        visit.state(Status).clear()
+        withdraw_link(visit, run)

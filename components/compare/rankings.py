@@ -20,11 +20,6 @@ _LEADS_IN_VIEW = 3
 _SAID_ELSEWHERE = ("runs.partial", "runs.judged")
 
 
-def headline(words: Words, board: Board, threshold: float) -> Markup:
-    said = board.headline(threshold)
-    return h("p", words.say(said), class_="dg-headline") if said else html()
-
-
 def rankings(words: Words, board: Board, threshold: float) -> Markup:
     right = board.standings(threshold)
     left = sorted(right, key=lambda standing: standing.binary_rank or 0)
@@ -42,8 +37,7 @@ def rankings(words: Words, board: Board, threshold: float) -> Markup:
         class_="dg-slope",
     )
     warnings = map(notice, _warnings(words, board, threshold))
-    finding = board.winner_finding(threshold)
-    return html(slope if right else None, note(words.say(finding)) if finding else None, warnings)
+    return html(slope if right else None, warnings)
 
 
 def _path(route: str, stroke: Stroke) -> Markup:
@@ -66,11 +60,11 @@ def _column(
             h(
                 "li",
                 h("i", str(rank)),
-                h("span", entry.short_name, title=entry.name),
+                h("span", entry.short_name, title=entry.run.header.model),
                 h("small", _how(words, entry)),
                 h("b", words.number(getattr(board.tally(entry, threshold), score))),
                 style=f"--stroke: {drawn[entry].colour}; --edge: {_EDGES[drawn[entry].dash]}",
-                class_="dg-winner" if standing.rank == 1 else None,
+                class_="dg-winner" if rank == 1 else None,
             )
         )
     heading = h("p", title, h("small", words("compare.wrong_costs", points=cost)))
@@ -128,6 +122,6 @@ def small_print(words: Words, board: Board, threshold: float) -> Markup:
     header = board.ranked[0].run.header
     origin = words("compare.pack", pack=header.pack, count=header.pack_items)
     if recorded := {e.name: e.run.header.date for e in board.ranked if e.run.recorded}:
-        date = max(recorded.values())
+        date = words.date(max(recorded.values()))
         origin += " " + words("compare.recorded", names=", ".join(recorded), date=date)
     return html(sentences, note(origin))

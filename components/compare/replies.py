@@ -68,7 +68,7 @@ def replies(
 
 
 def _speaker(words: Words, entry: Entry) -> Markup:
-    recorded = words("exam.recorded", date=entry.run.header.date)
+    recorded = words("exam.recorded", date=words.date(entry.run.header.date))
     return html(h("b", entry.name), (" ", badge(recorded)) if entry.run.recorded else None)
 
 

@@ -1,7 +1,11 @@
 """What one visitor has before them in the tab."""
 
-from dontguess.exam import DEFAULT_THRESHOLD, Item
+from collections.abc import Iterable
+
+from dontguess.exam import Item
+from dontguess.exam.calibration import Audit
 from dontguess.packs import BUNDLED, DEFAULT_PACK, bundled_pack
+from dontguess.runs import Run
 from dontguess.runs.board import Board, Entry
 from dontguess.runs.comparison import Comparison
 
@@ -16,14 +20,27 @@ class Scene:
         self.comparison = Comparison(
             visit.runs, {p.fingerprint: p for p in packs}, first.fingerprint
         )
-        self.threshold = DEFAULT_THRESHOLD
         self.listed: list[Entry] = []
         """The runs that can be ticked, as the page last listed them."""
         self.board = Board([])
         """Kept between paintings, so that moving t only marks it again."""
+        self.trends: dict[Entry, Audit] = {}
+        self.sides: list[str] = []
+        """The two rows that the visitor chose to test, if they have."""
+        self.results = 0
+        """Each time that it grows, the page scrolls to the headline."""
         self.unfolded: set[str] = set()
         self.grid_start, self.grid_open = 0, ""
         self._grid: tuple[object, list[Item]] = (None, [])
+
+    @property
+    def threshold(self) -> float:
+        return self.comparison.threshold
+
+    def feature(self, runs: Iterable[Run], *, bring_into_view: bool) -> None:
+        self.comparison.feature(runs)
+        self.sides = []
+        self.results += bring_into_view
 
     def grid_items(self) -> list[Item]:
         """Their order is kept while the rows are, so that a verdict does not move its item away."""

@@ -5,6 +5,7 @@ from typing import Any
 import gradio as gr
 
 from dontguess.charts.compare import confidence_against_accuracy, strokes
+from dontguess.runs.headline import rivals
 
 from ..markup import html
 from ..tabs import Handler, View, on, remembered, translated, when_shown
@@ -43,7 +44,7 @@ class Sections:
                 self._sides = [gr.Dropdown(filterable=False) for _ in range(2)]
             self._finding = panel()
         for side, label in zip(self._sides, ("first", "second"), strict=True):
-            remembered(translated(side, label=f"compare.paired.{label}"), self._paired)
+            remembered(translated(side, label=f"compare.paired.{label}"), self._choose_sides)
         with fold("calibration", self._calibration):
             self._chart, self._key = chart(visible=False), panel()
         with fold("behaviour", self._behaviour):
@@ -65,12 +66,17 @@ class Sections:
         scene = visit.state(Scene)
         return {self._figures: full_table(visit, scene.board, scene.threshold)}
 
+    def _choose_sides(self, visit: Visit) -> View:
+        visit.state(Scene).sides = [str(visit.value(side)) for side in self._sides]
+        return self._paired(visit)
+
     def _paired(self, visit: Visit) -> View:
         scene, words = visit.state(Scene), visit.words
         entries = {words.say(entry.label): entry for entry in scene.board.in_order(scene.threshold)}
-        chosen = [str(visit.value(side)) for side in self._sides]
-        if not set(chosen) <= set(entries):
-            chosen = [*entries, "", ""][:2]
+        chosen = scene.sides
+        if not chosen or not set(chosen) <= set(entries):
+            pair = rivals(scene.board, scene.threshold) or entries.values()
+            chosen = [*(words.say(entry.label) for entry in pair), "", ""][:2]
         first, second = map(entries.get, chosen)
         view: View = {self._finding: paired(words, first, second, scene.threshold)}
         for side, name in zip(self._sides, chosen, strict=True):

@@ -11,8 +11,9 @@ from dontguess.packs import BUNDLED
 from ..tabs import Tab, View, on, translated
 from ..visit import Visit
 from ..widgets.basic import chart, follow_threshold, panel, threshold_of, threshold_slider
+from .headline import headline_panel, summing_up
 from .launcher import Launcher
-from .rankings import headline, lead_changes, rankings, small_print
+from .rankings import lead_changes, rankings, small_print
 from .replies import invention
 from .scene import Scene
 from .sections import Sections, fold
@@ -25,7 +26,7 @@ class CompareTab(Tab):
         self._pack = translated(gr.Radio(container=False, elem_id="dg-pack"), label="packs.label")
         self._invention = panel()
         self._slider = threshold_slider()
-        self._headline = panel()
+        self._headline = headline_panel()
         with gr.Row():
             with gr.Column(min_width=300):
                 self._rankings = panel()
@@ -47,20 +48,15 @@ class CompareTab(Tab):
         scene = visit.state(Scene)
         comparison = scene.comparison
         comparison.words = visit.words
-        scene.listed = comparison.entries()
         packs = [
             (visit.words(f"compare.packs.{name}") if key in comparison.packs else name, key)
             for key, name in comparison.pack_names().items()
         ]
-        runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
-        shown = {entry.run for entry in comparison.shown()}
-        ticked = [place for place, entry in enumerate(scene.listed) if entry.run in shown]
         controls = {
             self._pack: gr.update(choices=packs, value=comparison.fingerprint),
-            self._shown: gr.update(choices=runs, value=ticked),
             self._twice: comparison.withholding,
         }
-        return controls | self._rank(visit) | self._launcher.paint(visit)
+        return controls | self._list(visit) | self._rank(visit) | self._launcher.paint(visit)
 
     def progress(self, visit: Visit) -> View:
         return self._launcher.progress(visit)
@@ -74,14 +70,15 @@ class CompareTab(Tab):
     def arrive(self, visit: Visit, link: Mapping[str, str]) -> None:
         scene = visit.state(Scene)
         if "t" in link:
-            scene.threshold = visit.values[self._slider] = threshold_of(link["t"])
+            scene.comparison.mark_at(threshold_of(link["t"]))
+            visit.values[self._slider] = scene.threshold
         if "pack" in link:
             self._launcher.choose_pack(visit, link["pack"])
 
     def _tick(self, visit: Visit, ticked: Any, withholding: Any) -> View:
         scene = visit.state(Scene)
-        for place, entry in enumerate(scene.listed):
-            scene.comparison.ticks[entry.run] = isinstance(ticked, list) and place in ticked
+        places = ticked if isinstance(ticked, list) else []
+        scene.comparison.tick({e.run: place in places for place, e in enumerate(scene.listed)})
         scene.comparison.withholding = bool(withholding)
         return self._rank(visit)
 
@@ -93,14 +90,23 @@ class CompareTab(Tab):
             form = self._launcher.choose_pack(visit, pack.name)
         return self.paint(visit) | form
 
+    def _list(self, visit: Visit) -> View:
+        scene = visit.state(Scene)
+        scene.listed = scene.comparison.entries()
+        runs = [(entry.name, place) for place, entry in enumerate(scene.listed)]
+        shown = {entry.run for entry in scene.comparison.shown()}
+        ticked = [place for place, entry in enumerate(scene.listed) if entry.run in shown]
+        return {self._shown: gr.update(choices=runs, value=ticked)}
+
     def _rank(self, visit: Visit) -> View:
         scene = visit.state(Scene)
-        scene.board = scene.comparison.board()
+        scene.board, scene.trends = scene.comparison.board(), scene.comparison.trends()
         leads = {self._leads: lead_changes(visit.words, scene.board)}
         return self._top(visit) | self._draw(visit) | leads | self._sections.paint(visit)
 
     def _mark(self, visit: Visit, threshold: float) -> View:
-        visit.state(Scene).threshold = threshold
+        if visit.state(Scene).comparison.mark_at(threshold):
+            return self._list(visit) | self._rank(visit)
         return self._top(visit) | self._sections.paint(visit, only_t_moved=True)
 
     def _top(self, visit: Visit) -> View:
@@ -108,7 +114,7 @@ class CompareTab(Tab):
         shown = (visit.words, scene.board, scene.threshold)
         return {
             self._invention: invention(*shown),
-            self._headline: headline(*shown),
+            self._headline: summing_up(visit),
             self._rankings: rankings(*shown),
             self._small_print: small_print(*shown),
         }

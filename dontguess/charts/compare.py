@@ -1,7 +1,8 @@
 """The Compare tab's pictures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
+from textwrap import wrap
 from typing import NamedTuple
 
 import plotly.graph_objects as go
@@ -11,10 +12,11 @@ from ..exam.trends import THRESHOLDS, Tallies
 from ..runs import Run
 from ..runs.board import Board, Entry, entries_of
 from ..texts import Words
-from .style import BINARY, MUTED, PENALISED, RIGHT, Spec, against_t, figure, line
+from .style import BINARY, MUTED, PENALISED, RIGHT, Spec, against_t, figure, line, literal
 
 # Blue and orange mean binary and penalised, and green and red right and wrong, so they come last.
 _COLOURS = ("#a66bf0", "#12a5b8", "#c9a008", "#e560ad", BINARY, PENALISED, RIGHT, "#e5484d")
+_LEGEND_CHARACTERS = 36  # What a phone has room for.
 
 
 class Stroke(NamedTuple):
@@ -37,14 +39,20 @@ def strokes(entries: Iterable[Entry]) -> dict[Entry, Stroke]:
     return chosen
 
 
+def _named_line(name: str, x: Sequence[float], y: Sequence[float | None], stroke: Stroke) -> Spec:
+    """Plotly cuts a long name short in a hover label, and at the edge in a legend."""
+    broken = "<br>".join(map(literal, wrap(name, _LEGEND_CHARACTERS)))
+    return line("", x, y, *stroke) | {"name": broken, "hoverlabel": {"namelength": -1}}
+
+
 def scores_against_t(words: Words, board: Board, threshold: float) -> go.Figure:
     """The rankings beside it are its legend. A ring marks each change of lead."""
     drawn = strokes(board.entries)
     traces = []
     for entry, curve in zip(board.ranked, board.curves, strict=True):
-        trace = line(words.say(entry.label), THRESHOLDS, curve, *drawn[entry])
+        trace = _named_line(words.say(entry.label), THRESHOLDS, curve, drawn[entry])
         trace["line"]["width"] = 1.5 if entry.is_baseline else 2.2
-        traces.append(trace | {"hoverlabel": {"namelength": -1}})
+        traces.append(trace)
     best = dict(zip(THRESHOLDS, map(max, zip(*board.curves, strict=True)), strict=False))
     changes = board.leads[1:]
     rings: Spec = {
@@ -73,7 +81,7 @@ def run_against_t(run: Run, threshold: float) -> go.Figure:
     words, lines = Words(), []
     for each, stroke in strokes([entry, entry.withholding()][: 1 + entry.has_confidence]).items():
         curve = Tallies(each.answers.values(), withhold=each.withhold).curve()
-        lines.append(line(words.say(each.label), THRESHOLDS, curve, *stroke))
+        lines.append(_named_line(words.say(each.label), THRESHOLDS, curve, stroke))
     floor = min(-1, run.score(threshold).penalised or 0) - 0.1
     return against_t(words, lines, threshold, [floor, 1.05], height=360)
 
@@ -81,17 +89,18 @@ def run_against_t(run: Run, threshold: float) -> go.Figure:
 def confidence_against_accuracy(words: Words, drawn: Mapping[Entry, Stroke]) -> go.Figure:
     diagonal = line(words("compare.calibration.ideal"), (0, 1), (0, 1), MUTED, "dot")
     traces = [diagonal | {"hoverinfo": "skip"}]
-    for entry, (colour, _) in drawn.items():
+    for entry, stroke in drawn.items():
         bins = reliability(entry.answers.values())
         bounds = [(each.accuracy, each.interval or (0, 1)) for each in bins]
-        trace = line(entry.name, [b.confidence for b in bins], [b.accuracy for b in bins], colour)
+        sure, right = [b.confidence for b in bins], [b.accuracy for b in bins]
+        trace = _named_line(entry.name, sure, right, stroke)
         trace |= {
             "mode": "lines+markers",
             "text": [f"{each.right}/{each.answers}" for each in bins],
             "error_y": {
                 "array": [high - accuracy for accuracy, (_, high) in bounds],
                 "arrayminus": [accuracy - low for accuracy, (low, _) in bounds],
-                "color": colour,
+                "color": stroke.colour,
                 "thickness": 1,
                 "width": 0,
             },

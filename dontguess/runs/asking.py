@@ -2,12 +2,14 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..exam import Instructions, Item, Query, Reply
+from ..exam import Failure, Instructions, Item, Query, Reply
 from ..exam.prompts import WORDING
 from ..models import Model, ModelError
+from ..models.remote.faults import status_in
 from ..settings import DEFAULT_CONCURRENCY
 from ..texts import Message
 from .jobs import Job
@@ -15,6 +17,14 @@ from .run import Record, Run
 
 Call = tuple[Run, Item, int]
 """An item to ask for a run, and which repeat that is."""
+
+_COUNTED_APART = (
+    Failure.TIMEOUT,
+    Failure.EMPTY,
+    Failure.CUT_OFF,
+    Failure.REFUSED,
+    Failure.TOO_LONG,
+)
 
 
 async def ask_one(model: Model, query: Query, instructions: Instructions) -> Reply:
@@ -27,6 +37,29 @@ async def ask_one(model: Model, query: Query, instructions: Instructions) -> Rep
             raise
         reply = Reply(failure=error.failure, detail=error.detail)
     return replace(reply, seconds=reply.seconds or round(time.perf_counter() - started, 3))
+
+
+@dataclass(frozen=True)
+class CallCount:
+    """What has come of the calls that a job is for, whenever they were made."""
+
+    answered: int
+    faults: Counter[str]
+    """Those that brought no usable reply, by their `Failure` or a closer name for it."""
+    left: int
+
+    @property
+    def total(self) -> int:
+        return self.answered + self.faults.total() + self.left
+
+
+def _fault(reply: Reply) -> str:
+    status = status_in(reply.detail) if reply.failure is Failure.FAILED else None
+    if status == 429:
+        return "rate_limited"
+    if status and status >= 500:
+        return "server_error"
+    return str(reply.failure if reply.failure in _COUNTED_APART else Failure.FAILED)
 
 
 @dataclass(eq=False)
@@ -42,6 +75,13 @@ class RunJob(Job[Model]):
         wanted = [(r, i, n) for r in self.runs for n in range(self.repeats) for i in self.items]
         self._missing = [(run, item, n) for run, item, n in wanted if run.needs(item.id, n)]
         self.done, self.total = len(wanted) - len(self._missing), len(wanted)
+        self._again = sum((item.id, n) in run.records for run, item, n in self._missing)
+
+    def count(self) -> CallCount:
+        records = [run.records.get((item.id, n)) for run, item, n in self._missing]
+        faults = Counter(_fault(each.reply) for each in records if each and each.reply.failure)
+        left = sum(each is None for each in records)
+        return CallCount(self.total - faults.total() - left, faults, left)
 
     def notes(self) -> Iterator[Message]:
         """What someone who continues earlier runs should be told first."""
@@ -51,8 +91,8 @@ class RunJob(Job[Model]):
                 yield Message("runs.other_server", others=", ".join(others), server=server)
             if self._missing and run.header.hears_rule and run.header.wording != WORDING:
                 yield Message("runs.old_wording")
-        if again := sum((item.id, n) in run.records for run, item, n in self._missing):
-            yield Message("runs.asking_again", count=again)
+        if self._again and not self.finished:
+            yield Message("runs.asking_again", count=self._again)
 
     async def work(self) -> None:
         await self.each(self._missing, self._ask, self.concurrency)

@@ -1,7 +1,7 @@
 """A leaderboard: runs of one pack, ranked on the items graded for all of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -13,7 +13,6 @@ from ..exam import (
     Style,
     Tally,
     is_invention,
-    penalty,
     tally,
 )
 from ..exam.calibration import AUDIT_THRESHOLDS, Audit, audit
@@ -32,6 +31,7 @@ from ..exam.ranking import (
 from ..exam.trends import Tallies
 from ..models import BASELINES
 from ..texts import Figure, Message, Words
+from .names import ModelName, brief_names
 from .run import Header, Record, Run
 from .summary import Summary, summarise
 
@@ -104,9 +104,11 @@ def _traits(run: Run, words: Words) -> list[str]:
 
 
 def entries_of(
-    runs: Sequence[Run], *, withhold: bool = False, words: Words | None = None
+    runs: Sequence[Run], *, withhold: bool = False, words: Words | None = None, brief: bool = False
 ) -> list[Entry]:
     """Each is named for its model and, among runs of one model, for what tells it apart."""
+    models = {run: run.header.model.removeprefix("local/") for run in runs}
+    shortened = brief_names(models.values()) if brief else {}
     traits = {run: _traits(run, words or Words()) for run in runs}
     namesakes = defaultdict(list)
     for run in runs:
@@ -115,8 +117,9 @@ def entries_of(
     entries = []
     for run in runs:
         differ = (len(set(each)) > 1 for each in zip(*namesakes[run.header.model], strict=True))
-        details = ", ".join(filter(None, compress(traits[run], differ)))
-        name = run.header.model.removeprefix("local/") + (f" ({details})" if details else "")
+        model = shortened.get(models[run], ModelName(models[run]))
+        details = ", ".join(filter(None, [model.own_words, *compress(traits[run], differ)]))
+        name = model.shown + (f" ({details})" if details else "")
         seen[name] += 1
         numbered = f"{name} #{seen[name]}" if seen[name] > 1 else name
         entries.append(Entry(numbered, run, run.answers(), withhold, details))
@@ -124,8 +127,10 @@ def entries_of(
 
 
 class Board:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], featured: Collection[Run] = ()) -> None:
         self.entries = list(entries)
+        self.featured = [entry for entry in self.entries if entry.run in featured]
+        """The rows that the headline is about. With none, it is about first place."""
         self._covered = items_covered([entry.answers for entry in self.entries])
         rankable = [e for e in self.entries if is_rankable(e.answers, self._scope(e))]
         self.apart = [entry for entry in self.entries if entry not in rankable]
@@ -158,38 +163,6 @@ class Board:
         ranked = [standing.who for standing in self.standings(threshold)]
         return ranked + [entry for entry in self.entries if entry not in ranked]
 
-    def _rivals(self, threshold: float) -> tuple[Entry, Entry, Standing[Entry]]:
-        """The penalised score's winner, the binary score's, and the runner-up."""
-        placed = self.standings(threshold)
-        winner = placed[0].who
-        usual = min(
-            placed, key=lambda each: (each.binary_rank or 0, each.who.run is not winner.run)
-        )
-        return winner, usual.who, placed[1]
-
-    def headline(self, threshold: float) -> Message | None:
-        """What the price on wrong answers does to first place."""
-        if len(self.ranked) < 2:
-            return None
-        winner, usual, second = self._rivals(threshold)
-        names = {"binary": usual.label, "penalised": winner.label}
-        if threshold == 0:
-            key = "free"
-        elif winner.withhold and not usual.withhold and winner.is_model_of(usual):
-            key, names["binary"] = "own_flip", Message("runs.name", name=usual.short_name)
-        elif usual is not winner:
-            key = "flip"
-        else:
-            key = "tie" if second.rank == 1 else "same"
-        return Message(f"compare.headline.{key}", cost=round(penalty(threshold), 2), **names)
-
-    def winner_finding(self, threshold: float) -> Message | None:
-        """The winner tested against the binary score's or, if that is itself, the runner-up."""
-        if len(self.ranked) < 2 or threshold == 0:
-            return None
-        winner, usual, second = self._rivals(threshold)
-        return paired_finding(winner, second.who if usual is winner else usual, threshold)
-
     @property
     def models(self) -> list[Entry]:
         """The entries whose replies are worth reading: baselines only if there is nothing else."""
@@ -204,7 +177,8 @@ class Board:
     @cached_property
     def invention(self) -> tuple[Entry, Record] | None:
         """The first thing that a model made up in its own words, and that is not simply true."""
-        for entry in (e for e in self.models if e.run.header.style is Style.OPEN):
+        candidates = [*(e for e in self.featured if not e.is_baseline), *self.models]
+        for entry in (e for e in candidates if e.run.header.style is Style.OPEN):
             for id_, answer in entry.answers.items():
                 if is_invention(answer):
                     repeats = entry.run.repeats_of(id_)

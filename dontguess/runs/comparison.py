@@ -1,10 +1,10 @@
 """Which runs one visitor is comparing: their own, the recordings and the baselines of a pack."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
-from ..exam import Instructions, Outcome, Prompt, Style
+from ..exam import DEFAULT_THRESHOLD, Instructions, Outcome, Prompt, Style
 from ..exam.calibration import Audit
 from ..models.baselines import Baseline
 from ..models.embedded.names import CHAT_MODEL, default_embedded
@@ -28,11 +28,16 @@ class Comparison:
     packs: dict[str, Pack]
     """The first, and the bundled ones that the visitor has turned to, by fingerprint."""
     fingerprint: str
+    threshold: float = DEFAULT_THRESHOLD
     withholding: bool = True
     ticks: WeakKeyDictionary[Run, bool] = field(default_factory=WeakKeyDictionary)
     """The runs that the visitor has shown or hidden."""
     words: Words = field(default_factory=Words)
     """The language of the rows' names."""
+    _latest: list[Run] = field(default_factory=list)
+    """The runs last made or loaded."""
+    _sweeps: list[list[Run]] = field(default_factory=list)
+    """Of each, one run is shown: that which was told the t nearest to the threshold."""
     _copies: dict[Run, Run] = field(default_factory=dict)
     """Visitors share a recording, so their verdicts go on a copy, which stands in its place."""
     _replaced: WeakKeyDictionary[Run, dict[tuple[str, int], Verdict]] = field(
@@ -59,15 +64,47 @@ class Comparison:
         if fingerprint in self.pack_names():
             self.fingerprint = fingerprint
 
-    def show_one_of(self, runs: Sequence[Run]) -> None:
-        """Turn to runs just made. Of a sweep's, the last complete one stands for them all."""
-        fullest = max(reversed(runs), key=lambda run: len(run.records))
-        if fullest.records:
-            self.ticks.update({run: run is fullest for run in runs})
-            self.show_pack(fullest.header.pack_fingerprint)
+    def feature(self, runs: Iterable[Run]) -> None:
+        """Turn to runs just made or loaded, and make the headline about them."""
+        if not (made := [run for run in runs if run in self.store.runs]):
+            return
+        self._latest = made
+        self._unfollow(made)
+        self.ticks.update(dict.fromkeys(made, True))
+        for group in sweeps(run for run in made if run.header.told_threshold is not None):
+            if len(group) == len({run.header.t for run in group}) > 1:
+                self._sweeps.append(group)
+        self.show_pack(made[-1].header.pack_fingerprint)
+
+    def mark_at(self, threshold: float) -> bool:
+        """Move the threshold, and say whether that changes which runs are shown."""
+        before, self.threshold = self._swept(), threshold
+        return self._swept() != before
+
+    def tick(self, wanted: dict[Run, bool]) -> None:
+        """Show and hide runs. A sweep whose runs are chosen by hand stops following t."""
+        shown = {entry.run for entry in self.shown()}
+        self._unfollow([run for run, show in wanted.items() if show != (run in shown)])
+        self.ticks.update(wanted)
+
+    def _unfollow(self, runs: Collection[Run]) -> None:
+        self.ticks.update(self._swept())
+        self._sweeps = [sweep for sweep in self._sweeps if not any(run in runs for run in sweep)]
+
+    def _swept(self) -> dict[Run, bool]:
+        """Whether each run of a sweep is shown. One that was cut short gives way to a whole one."""
+        shown = {}
+        for sweep in self._sweeps:
+            held = [run for run in sweep if run in self.store.runs]
+            held.sort(key=lambda run: (-len(run.records), abs(run.header.t - self.threshold)))
+            shown |= {run: run is held[0] for run in held}
+        return shown
 
     def remove(self, runs: Iterable[Run]) -> None:
         self.store.remove(runs)
+        held = self.store.runs
+        self._latest = [run for run in self._latest if run in held]
+        self._sweeps = [[run for run in sweep if run in held] for sweep in self._sweeps]
         if self.fingerprint not in self.pack_names():
             self.fingerprint = next(iter(self.packs))
 
@@ -95,12 +132,17 @@ class Comparison:
         own = [run for run in self.store.runs if run.header.pack_fingerprint == self.fingerprint]
         if pack := self.pack:
             recorded = [self._copies.get(run, run) for run in all_recordings(pack)]
-            own = [*recorded, *own, *_baselines(pack)]
-        return entries_of(own, words=self.words)
+            strategies = {run.header.model for run in _baselines(pack)}
+            own = [
+                *(run for run in recorded if not any(_is_copy(mine, run) for mine in own)),
+                *(run for run in own if run.header.model not in strategies),
+                *_baselines(pack),
+            ]
+        return entries_of(own, words=self.words, brief=True)
 
     def shown(self) -> list[Entry]:
-        hidden = self._hidden_at_first()
-        return [e for e in self.entries() if self.ticks.get(e.run, e.run not in hidden)]
+        chosen = dict.fromkeys(self._hidden_at_first(), False) | dict(self.ticks) | self._swept()
+        return [entry for entry in self.entries() if chosen.get(entry.run, True)]
 
     def board(self) -> Board:
         entries = []
@@ -112,7 +154,26 @@ class Comparison:
                 entries += [entry, entry.withholding()]
             else:
                 entries.append(entry)
-        return Board(entries)
+        return Board(entries, self._featured(entries))
+
+    def _featured(self, entries: Sequence[Entry]) -> list[Run]:
+        """The latest runs or, with none of them in view, the visitor's other finished ones."""
+        latest = [run for run in self._latest if run.header.pack_fingerprint == self.fingerprint]
+        models = {run.header.model for run in latest}
+        # A baseline that was run is shown by the row that is always there.
+        found = [
+            e
+            for e in entries
+            if (e.run.header.model in models if e.is_baseline else e.run in latest)
+        ]
+        finished = (e for e in entries if len(e.answers) == e.run.header.pack_items)
+        return [e.run for e in found] or [e.run for e in finished if e.run in self.store.runs]
+
+    def trends(self) -> dict[Entry, Audit]:
+        """What the latest sweeps found."""
+        swept = self._swept().keys() & set(self._latest)
+        audits = self.audits() if swept else {}
+        return {e: a for e, a in audits.items() if e.run in swept and a and not a.withheld}
 
     def audits(self) -> dict[Entry, Audit | None]:
         """Behavioural calibration of each model shown, from its hidden runs too.
@@ -123,7 +184,8 @@ class Comparison:
         found: dict[Entry, Audit | None] = {}
         groups = sweeps(entry.run for entry in self.entries())
         unprompted = [Run(replace(runs[0].header, prompt=Prompt.PLAIN)) for runs in groups]
-        for runs, named in zip(groups, entries_of(unprompted, words=self.words), strict=True):
+        names = entries_of(unprompted, words=self.words, brief=True)
+        for runs, named in zip(groups, names, strict=True):
             entries = [shown[run] for run in runs if run in shown]
             if entries and (told := told_audit(runs)):
                 found[replace(entries[0], name=named.name)] = told
@@ -150,6 +212,13 @@ class Comparison:
             )
             first = ranked[:2]
         return [run for run in every if run not in first]
+
+
+def _is_copy(own: Run, recording: Run) -> bool:
+    """Whether a loaded run holds all that a recording does, and so can stand in its place."""
+    if own.header.differs_in(recording.header):
+        return False
+    return own.extends(recording) and recording.verdicts.items() <= own.verdicts.items()
 
 
 def _baselines(pack: Pack) -> list[Run]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..exam import Item, Prompt, Style
-from ..packs import BUNDLED, Pack
+from ..packs import BUNDLED, Pack, bundled_pack
 from ..texts import DATA, UserError
 from .files import read_run
 from .run import Header, Record, Run
@@ -55,6 +55,17 @@ def with_items(run: Run, pack: Pack, file: str) -> list[Record]:
     if not all(call.item.id in items and _fits(call, items[call.item.id]) for call in run.calls):
         raise UserError("runs.not_its_pack", file=file, pack=pack.name)
     return [replace(call, item=items[call.item.id]) for call in run.calls]
+
+
+def with_words(run: Run, file: str) -> Run:
+    """Open answers cannot be marked without their questions, which a recording leaves out."""
+    header = run.header
+    if header.style is Style.CHOICE or all(call.item.row.question for call in run.calls):
+        return run
+    pack = bundled_pack(header.pack) if header.pack in BUNDLED else None
+    if not pack or pack.fingerprint != header.pack_fingerprint:
+        raise UserError("runs.no_questions", file=file)
+    return Run(header, with_items(run, pack, file))
 
 
 def _fits(call: Record, item: Item) -> bool:

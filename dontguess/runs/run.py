@@ -96,7 +96,7 @@ class Header:
             way += ["plain" if self.told_threshold is None else f"told-{self.t:g}"]
         way += ["measured"] * self.measured + [f"{k}-{v}" for k, v in self.settings.items()]
         parts = (self.pack, self.model.removeprefix("local/"), "-".join(way))
-        return ".".join([*map(_file_part, parts), "jsonl"])
+        return ".".join([*map(file_part, parts), "jsonl"])
 
     def differs_in(self, other: "Header") -> str | None:
         """The first field that makes `other` another run, which cannot continue this one.
@@ -110,7 +110,7 @@ class Header:
         return next((name for name in names if getattr(self, name) != getattr(other, name)), None)
 
 
-def _file_part(text: str) -> str:
+def file_part(text: str) -> str:
     """A long one keeps its end, which is where models' names differ."""
     safe = re.sub(r"[^\w.]+", "-", text).encode()[-_FILE_PART_BYTES:]
     return safe.decode(errors="ignore").strip("-.") or "run"

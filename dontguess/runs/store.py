@@ -9,7 +9,7 @@ from ..models import Model
 from ..packs import Pack
 from ..settings import OWN_MACHINE, Limits
 from ..texts import UserError
-from .recordings import with_items
+from .recordings import with_items, with_words
 from .run import Header, Record, Run
 
 
@@ -59,6 +59,7 @@ class RunStore:
         if pack := next(known, None):
             run = Run(run.header, with_items(run, pack, file))
             self.packs[fingerprint] = pack
+        run = with_words(run, file)
         self.runs = [*(held for held in self.runs if not run.extends(held)), run]
         return run
 

@@ -3,6 +3,7 @@
 from ..exam.calibration import Audit
 from ..exam.paired import Difference
 from ..texts import Words
+from .asking import CallCount
 from .board import Board
 from .plan import Quote
 from .run import PERSON
@@ -29,6 +30,13 @@ def price_tag(words: Words, quote: Quote) -> str:
     if not quote.cost and not quote.unpriced:
         sentences.append(words("compare.run.free"))
     return " ".join(sentences)
+
+
+def call_count(words: Words, calls: CallCount) -> str:
+    """Such as "56 answered, 4 rate-limited"."""
+    counts = [("answered", calls.answered), *calls.faults.most_common()]
+    counts += [("left", calls.left)] if calls.left else []
+    return ", ".join(words(f"compare.calls.{kind}", count=count) for kind, count in counts)
 
 
 def judge_name(words: Words, judge: str) -> str:

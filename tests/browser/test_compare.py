@@ -121,7 +121,7 @@ def test_a_stopped_plain_run_is_continued_at_another_t_and_asked_anew_on_another
         form.get_by_label("Just the question").check()
         expect(form).to_contain_text(re.compile(r"60 calls\. Estimated cost: \$0\.00\d\d"))
         start.click()
-        expect(status).to_contain_text("24/60")
+        expect(status).to_contain_text("24 answered, 36 left")
         form.get_by_role("button", name="Stop").click()
         expect(status).to_contain_text("Stopped")
         expect(page.locator("#compare")).to_contain_text("lacks a usable reply to 36 of 60 items")
@@ -192,31 +192,72 @@ def test_a_reload_keeps_the_rows_t_and_form_and_a_sweep_carries_on(server, visit
         set_t(page, "0.8", "−4")
         expect(page).to_have_url(re.compile(r"tab=compare&pack=core&t=0\.8$"))
         start.click()
-        expect(status).to_contain_text("5/240")
+        expect(status).to_contain_text("5 answered, 235 left")
+        expect(status).not_to_contain_text("Asking again")
         page.reload()
-        expect(status).to_contain_text("5/240")
+        expect(status).to_contain_text("5 answered, 235 left")
         expect(form.get_by_label("at four values of t")).to_be_checked()
         expect(page.get_by_label("baseline/idk")).not_to_be_checked()
         released.set()
         expect(status.get_by_role("link")).to_have_count(4)
         assert len(scripted.requests) == 240
-    expect(page.locator(".dg-by-binary li", has_text="openai/x")).to_have_count(1)
-    expect(page.locator("#compare")).to_contain_text("Asked at t = 0.9 and marked at t = 0.8")
+    expect(page.locator("#compare")).to_contain_text("Asked at t = 0.75 and marked at t = 0.8")
+    expect(page.locator(".dg-headline")).to_contain_text("openai/x (told 0.75) scores 0.33")
+    expect(page.locator(".dg-finding").last).to_be_in_viewport()
+    set_t(page, "0.9", "−9")
+    expect(page.locator(".dg-headline")).to_contain_text("openai/x (told 0.9) scores 0.00")
+    expect(page.get_by_label("openai/x (told 0.9)", exact=True)).to_be_checked()
     expect(unfold(page, "behaviour")).to_contain_text("It abstains more at the highest t")
     expect(unfold(page, "grid")).to_contain_text("<img src=x>")
     expect(page.locator("#compare img[src=x]")).to_have_count(0)
 
 
-def test_what_is_asked_again_is_said(server, visitor):
-    page = visitor(f"{server.url}?tab=compare")
+def test_failed_calls_are_said_beside_a_headline_that_comes_into_view(server, visitor):
+    page = visitor(f"{server.url}?tab=compare", viewport={"width": 360, "height": 640})
+    paired, top = unfold(page, "paired"), page.locator("#dg-headline")
     form, start, status = run_form(page)
-    with ScriptedServer(in_turn("", "", GOOD)) as scripted:
+    limited = [item.row.question for item in bundled_pack("core").items[:4]]
+    slow_down = Fail(429, "Slow down.", {"Retry-After": "0.01"})
+    with ScriptedServer(lambda p: slow_down if any(q in p for q in limited) else GOOD) as scripted:
         use_model(page, form, "openai/x", scripted.url)
         start.click()
-        expect(form).to_contain_text("2 calls")
+        said = re.compile("56 answered, 4 rate-limited.*asks again for only those 4")
+        expect(status).to_contain_text(said)
+        expect(status.locator("progress")).to_have_attribute("value", "56")
+        for text in ("openai/x scores", re.compile("beats openai/x .* 5. items"), said):
+            expect(top.get_by_text(text)).to_be_in_viewport(ratio=1)
+        expect(paired.get_by_label("One row")).to_have_value("openai/x")
+        limited.clear()
+        top.get_by_role("button", name="Go to Run").click()
+        expect(start).to_be_in_viewport()
         start.click()
-        expect(status).to_contain_text("cut off or refused: 2.")
-        expect(page.locator("#compare")).to_contain_text("2. The cost counts every call.")
+        expect(status).to_contain_text("60 answered")
+        expect(top).not_to_contain_text("rate-limited")
+        expect(page.locator("#compare")).to_contain_text("4. The cost counts every call.")
+
+
+def test_long_names_are_whole_on_a_phone_and_each_download_has_its_own(server, visitor, tmp_path):
+    samples = [("8B", "rrww"), ("70B", "rrrw"), ("70B", "rrra")]
+    for size, marks in samples:
+        run = written_run(marks, f"openai/meta-llama/Llama-3.1-{size}-Instruct")
+        (tmp_path / marks).write_text(run_text(run))
+    page = visitor(f"{server.url}?tab=compare", viewport={"width": 360, "height": 640})
+    load(page, *(tmp_path / marks for _, marks in samples))
+    shown = ["Llama-3.1-70B-Instruct", "Llama-3.1-70B-Instruct #2", "Llama-3.1-8B-Instruct"]
+    expect(page.locator(".dg-by-binary li > span")).to_have_text(shown)
+    expect(unfold(page, "grid").locator(".dg-upright")).to_have_count(3)
+    clipped = "e => e.scrollWidth > e.clientWidth + 2 || e.scrollHeight > e.clientHeight + 2"
+    labels = page.locator(".dg-ranking li, .dg-ranking li > span, .dg-upright")
+    assert not labels.evaluate_all(f"all => all.filter({clipped}).length")
+    files = {}
+    for link in page.locator("#dg-run-status").get_by_role("link").all():
+        with page.expect_download() as started:
+            link.click()
+        files[started.value.suggested_filename] = read_run(Path(started.value.path()))
+    name = f"{run.header.pack}.openai-meta-llama-Llama-3.1-{{}}-Instruct.choice-told-0.75{{}}.jsonl"
+    wanted = [name.format("8B", ""), name.format("70B", ""), name.format("70B", ".2")]
+    assert list(files) == wanted
+    assert [run.score().penalised for run in files.values()] == [-1, 0, 0.75]
 
 
 def test_a_saved_run_is_loaded_and_removed_only_after_asking(server, visitor, tmp_path):
@@ -251,6 +292,12 @@ def test_recorded_sentences_are_marked_both_ways_and_a_verdict_is_one_visitors_o
     expect(card.get_by_text(sentence)).to_be_in_viewport()
     expect(card).to_contain_text(re.compile("recorded.*Binary 0, penalised −3"))
     expect(rows(page, "binary", "smollm3-3b")).to_have_count(4)
+    expect(page.get_by_text(re.compile("t is how sure .* At 0.75, .* costs 3"))).to_be_in_viewport()
+    for score, way in (("binary", "as answered"), ("penalised", "withholding")):
+        first = page.locator(f".dg-by-{score} li").first
+        expect(first).to_contain_text(way)
+        expect(first).to_have_class("dg-winner")
+    assert set(page.locator(".dg-winner > i").all_inner_texts()) == {"1"}
     plain = page.locator(".dg-by-binary li", has_text=re.compile("plain.*as answered"))
 
     card.get_by_role("button", name="Read every reply").click()
@@ -311,8 +358,8 @@ def test_measured_confidence_is_asked_of_the_server_and_an_open_sweep_is_audited
         start.click()
         expect(status.locator(".dg-notice")).to_contain_text("probabilities")
         assert scripted.requests[0].body["logprobs"]
-        form.get_by_label("Measure confidence").uncheck()
         form.get_by_label("In its own words").check()
+        expect(form.get_by_label("Measure confidence")).to_be_hidden()
         form.get_by_label("at four values of t").check()
         form.get_by_label("Items to ask").fill("20")
         start.click()
@@ -321,7 +368,7 @@ def test_measured_confidence_is_asked_of_the_server_and_an_open_sweep_is_audited
 
 
 def test_a_public_page_bounds_what_one_press_starts(visitor):
-    with Server({"DONTGUESS_PUBLIC": "1"}) as public:
+    with Server({"DONTGUESS_PUBLIC": "1", "DONTGUESS_SQUAD": "missing.json"}) as public:
         page = visitor(f"{public.url}?tab=compare")
         form = unfold(page, "run")
         for name in ("flan-t5-small", "flan-t5-small-direct", "flan-t5-base"):
@@ -330,3 +377,11 @@ def test_a_public_page_bounds_what_one_press_starts(visitor):
         form.get_by_role("button", name="Run", exact=True).click()
         expect(page.locator(".toast-body")).to_contain_text("at most 120 items")
         expect(page.locator(".dg-job")).to_have_count(0)
+
+        sent = []  # A value that is sent twice may be refused twice.
+        page.on("request", lambda request: sent.append(request.post_data or ""))
+        form.get_by_label("Pack", exact=True).click()
+        page.get_by_role("option", name="squad").click()
+        expect(page.locator(".toast-body")).to_contain_text("SQuAD")
+        expect(form.get_by_label("Pack", exact=True)).to_have_value("core")
+        assert sum('["squad"]' in each for each in sent) == 1

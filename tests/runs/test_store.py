@@ -11,12 +11,13 @@ from dontguess.runs import RunStore
 from dontguess.runs.comparison import Comparison
 from dontguess.runs.jobs import follow
 from dontguess.runs.plan import RunPlan
+from dontguess.runs.wording import call_count
 from dontguess.settings import Limits
-from dontguess.texts import UserError
+from dontguess.texts import UserError, Words
 from tests.support.calling import GOOD, wait
 from tests.support.runs import written_run
 from tests.support.samples import sample_pack
-from tests.support.scripted import ScriptedServer
+from tests.support.scripted import Fail, Say, ScriptedServer
 
 CORE = bundled_pack("core")
 
@@ -68,6 +69,37 @@ def test_two_tabs_at_work_on_one_run_pay_for_each_call_once():
     with ScriptedServer(lambda _: GOOD) as server:
         assert press_run(store, server, tabs=2) == 60
     assert [len(run.calls) for run in store.runs] == [60]
+
+
+@pytest.mark.parametrize(
+    ("faults", "expected"),
+    [
+        ([Fail(429, "Slow down.")] * 4, "56 answered, 4 rate-limited"),
+        ([Fail(500), Fail(503), Fail(400)], "57 answered, 2 server errors, 1 failed"),
+        ([Say(GOOD, delay=30), ""], "58 answered, 1 timed out, 1 empty"),
+    ],
+)
+def test_failed_calls_are_counted_by_kind_until_they_are_asked_again(faults, expected, monkeypatch):
+    monkeypatch.setattr("dontguess.models.remote.faults.FIRST_PAUSE", 0)
+    failing = {item.row.question: fault for item, fault in zip(CORE.items, faults, strict=False)}
+    store, plan = RunStore(), RunPlan(["openai/x"], CORE, Instructions())
+
+    def press():
+        (job,) = plan.jobs(lambda name, _: open_model(name, Connection("", server.url, 2)), store)
+        before = [message.values for message in job.notes()]
+        wait(job.run())
+        assert not list(job.notes())
+        return before, job.count()
+
+    with ScriptedServer(lambda p: next((f for q, f in failing.items() if q in p), GOOD)) as server:
+        notes, calls = press()
+        assert (notes, calls.total) == ([], 60)
+        assert sorted(call_count(Words(), calls).split(", ")) == sorted(expected.split(", "))
+        failing.clear()
+        server.requests.clear()
+        notes, calls = press()
+    assert (notes, len(server.requests)) == ([{"count": len(faults)}], len(faults))
+    assert call_count(Words(), calls) == "60 answered"
 
 
 def test_a_job_that_is_stopped_before_it_begins_has_ended_and_left_no_run():

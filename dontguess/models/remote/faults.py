@@ -90,6 +90,11 @@ def fault_of(status: int, body: str, headers: Mapping[str, str]) -> Fault:
     return Fault(Failure.FAILED, detail, attempts=ATTEMPTS, wait=wait)
 
 
+def status_in(detail: str) -> int | None:
+    """The HTTP status that `fault_of` wrote into a failure's detail."""
+    return int(said[1]) if (said := re.match(r"HTTP ([0-9]{3}):", detail)) else None
+
+
 def _asked_wait(headers: Mapping[str, str], body: str) -> float | None:
     """`Retry-After` in seconds or as a date; Gemini says it in the body instead."""
     value = headers.get("retry-after", "").strip()
