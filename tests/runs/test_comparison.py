@@ -60,7 +60,8 @@ def test_the_headline_and_test_are_about_a_run_just_made_although_a_recording_le
         assert (
             top == f"mine scores 0.25 on a benchmark, and {score} when a wrong answer costs {cost}."
         )
-        assert test.startswith("smollm3-3b") and " beats mine " in test
+        assert test.startswith("smollm3-3b")
+        assert " beats mine " in test
 
 
 def test_the_headline_says_what_withholding_would_gain_only_if_it_would():
@@ -86,7 +87,8 @@ def test_models_run_together_are_set_against_each_other_and_not_an_earlier_winne
     comparison.feature(runs[1:])
     top, test = said(comparison, t)
     assert top == expected
-    assert "bold" in test and "shy" in test
+    assert "bold" in test
+    assert "shy" in test
 
 
 def test_a_run_with_too_few_replies_is_still_the_headline_and_is_not_tested():
