@@ -4,7 +4,6 @@ import gradio as gr
 from markupsafe import Markup
 
 from dontguess.exam import penalty
-from dontguess.runs.headline import headline, headline_test
 from dontguess.runs.wording import finding
 
 from ..markup import h, note
@@ -14,11 +13,11 @@ from .scene import Scene
 
 # The first painting, as after a reload, only notes the count.
 _SHOW_NEW_RESULTS = """
-let seen;
+const results = () => props.value.match(/data-results="(\\d+)"/)?.[1];
+let seen = results();
 watch("value", () => {
-  const results = props.value.match(/data-results="(\\d+)"/)?.[1];
-  if (seen && results !== seen) dgShow("#compare .dg-threshold");
-  seen = results;
+  if (seen && results() !== seen) dgShow("#compare .dg-threshold");
+  seen = results();
 });
 """
 
@@ -30,12 +29,13 @@ def headline_panel() -> gr.HTML:
 def summing_up(visit: Visit) -> Markup:
     words, scene = visit.words, visit.state(Scene)
     board, threshold = scene.board, scene.threshold
-    said, tested = headline(board, threshold), headline_test(board, threshold)
+    said, tested = board.headline(threshold), board.winner_finding(threshold)
+    cost = words.short(penalty(threshold))
     findings = [words.say(tested)] if tested else []
     findings += (f"{entry.name}. {finding(words, audit)}" for entry, audit in scene.trends.items())
     return h(
         "div",
-        note(words("compare.t_means", t=threshold, cost=words.short(penalty(threshold)))),
+        note(words("compare.t_means", t=threshold, cost=cost, sure=words.percent(threshold))),
         h("p", words.say(said), class_="dg-headline") if said else None,
         (h("p", each, class_="dg-finding") for each in findings),
         visit.state(Status).shortfalls(words),

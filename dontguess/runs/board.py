@@ -31,6 +31,7 @@ from ..exam.ranking import (
 from ..exam.trends import Tallies
 from ..models import BASELINES
 from ..texts import Figure, Message, Words
+from .headline import headline_of, rivals
 from .names import ModelName, brief_names
 from .run import Header, Record, Run
 from .summary import Summary, summarise
@@ -162,6 +163,15 @@ class Board:
         """Every entry: the ranked ones best first, then the rest."""
         ranked = [standing.who for standing in self.standings(threshold)]
         return ranked + [entry for entry in self.entries if entry not in ranked]
+
+    def headline(self, threshold: float) -> Message | None:
+        """What a price on wrong answers does to the featured runs or, with none, to first place."""
+        return headline_of(self, threshold)
+
+    def winner_finding(self, threshold: float) -> Message | None:
+        """The paired test of the row that the headline is about, against its chief rival."""
+        pair = rivals(self, threshold) if threshold or self.featured else None
+        return paired_finding(*pair, threshold) if pair else None
 
     @property
     def models(self) -> list[Entry]:

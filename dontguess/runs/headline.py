@@ -1,17 +1,19 @@
 """What a board comes to in a sentence, and the two rows whose difference is tested under it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..exam import penalty
 from ..exam.ranking import Standing
 from ..texts import Figure, Message
-from .board import Board, Entry, paired_finding
 
-Placed = Sequence[Standing[Entry]]
+if TYPE_CHECKING:
+    from .board import Board, Entry
+
+Placed = Sequence[Standing["Entry"]]
 
 
-def headline(board: Board, threshold: float) -> Message | None:
-    """What the price on wrong answers does to the featured runs or, with none, to first place."""
+def headline_of(board: "Board", threshold: float) -> Message | None:
     placed, cost = board.standings(threshold), round(penalty(threshold), 2)
     if not board.featured:
         return _first_place(placed, cost) if len(placed) > 1 else None
@@ -32,7 +34,7 @@ def headline(board: Board, threshold: float) -> Message | None:
     )
 
 
-def rivals(board: Board, threshold: float) -> tuple[Entry, Entry] | None:
+def rivals(board: "Board", threshold: float) -> "tuple[Entry, Entry] | None":
     """The best featured row and the best of another run: a featured one, a model, or a baseline.
 
     With none featured, the winner and the binary score's or, if that is itself, the runner-up.
@@ -51,12 +53,7 @@ def rivals(board: Board, threshold: float) -> tuple[Entry, Entry] | None:
     return best, rows[0]
 
 
-def headline_test(board: Board, threshold: float) -> Message | None:
-    pair = rivals(board, threshold) if threshold or board.featured else None
-    return paired_finding(*pair, threshold) if pair else None
-
-
-def _binary_winner(placed: Placed) -> Entry:
+def _binary_winner(placed: Placed) -> "Entry":
     """Of several that tie, one from the penalised winner's run."""
     winner = placed[0].who
     return min(placed, key=lambda each: (each.binary_rank or 0, each.who.run is not winner.run)).who

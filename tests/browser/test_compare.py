@@ -292,7 +292,9 @@ def test_recorded_sentences_are_marked_both_ways_and_a_verdict_is_one_visitors_o
     expect(card.get_by_text(sentence)).to_be_in_viewport()
     expect(card).to_contain_text(re.compile("recorded.*Binary 0, penalised −3"))
     expect(rows(page, "binary", "smollm3-3b")).to_have_count(4)
-    expect(page.get_by_text(re.compile("t is how sure .* At 0.75, .* costs 3"))).to_be_in_viewport()
+    expect(
+        page.get_by_text(re.compile("t = 0.75 .* costs 3, .* over 75% sure"))
+    ).to_be_in_viewport()
     for score, way in (("binary", "as answered"), ("penalised", "withholding")):
         first = page.locator(f".dg-by-{score} li").first
         expect(first).to_contain_text(way)

@@ -23,7 +23,6 @@ from dontguess.runs.board import (
     told_audit,
     withheld_audit,
 )
-from dontguess.runs.headline import headline, headline_test
 from dontguess.runs.plan import RunPlan
 from dontguess.settings import Settings
 from tests.support.runs import written_run
@@ -251,7 +250,7 @@ def test_a_plan_asks_built_in_models_once_and_leaves_unknown_prices_out():
 
 def test_the_winner_is_tested_against_the_binary_winner_or_else_the_runner_up():
     board = Board([entry("rrrrrrrwww", "bold"), entry("rrrrrrwaaa", "shy"), entry("a" * 10, "idk")])
-    assert keys(headline(board, t) for t in (0, 0.2, 0.75)) == ["free", "same", "flip"]
-    assert headline_test(board, 0) is None
-    assert str(headline_test(board, 0.2)).endswith("bold and shy.")
-    assert str(headline_test(board, 0.75)).endswith("shy and bold.")  # The runner-up is idk.
+    assert keys(map(board.headline, (0, 0.2, 0.75))) == ["free", "same", "flip"]
+    assert board.winner_finding(0) is None
+    assert str(board.winner_finding(0.2)).endswith("bold and shy.")
+    assert str(board.winner_finding(0.75)).endswith("shy and bold.")  # The runner-up is idk.

@@ -12,7 +12,6 @@ from dontguess.models.sampling import typed_sampling
 from dontguess.packs import bundled_pack
 from dontguess.runs import Record, Run, RunStore, Verdict, read_run
 from dontguess.runs.comparison import Comparison
-from dontguess.runs.headline import headline, headline_test
 from dontguess.runs.names import brief_names
 from dontguess.runs.recordings import RECORDINGS
 from dontguess.texts import UserError, Words
@@ -44,7 +43,7 @@ def names(comparison, t=0.75):
 def said(comparison, t=0.75):
     comparison.mark_at(t)
     board = comparison.board()
-    return str(headline(board, t)), str(headline_test(board, t))
+    return str(board.headline(t)), str(board.winner_finding(t))
 
 
 def sweep(model="m"):
