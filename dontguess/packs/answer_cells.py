@@ -74,7 +74,7 @@ class AnswerCells:
         if meaning not in self._columns.named:
             return []
         number, cells = record
-        value = unpacked(self._columns.cell(cells, meaning), number)
+        value = unpacked(self._columns.cell(cells, meaning), number, surely=True)
         return split_options(value) if isinstance(value, str) else texts_of(value)
 
     def _wrongs(self, record: FileRecord) -> list[str]:

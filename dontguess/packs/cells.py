@@ -1,12 +1,15 @@
 """One cell's value as text, or as the list that it holds."""
 
 import re
+from contextlib import suppress
 
 from ..texts import UserError
 from .json_files import DECODER
 from .problems import UnusableRow
+from .python_cells import python_value
 
-_STRUCTURE = re.compile(r"""\[\s*(?:\]$|["'{])|\{\s*["']|array\(""")
+_STRUCTURE = re.compile(r"""\[\s*(?:\]$|["'{])|\{\s*["']|array\(|\[np\.""")
+_NUMBERS = re.compile(r"\[[-\d.,\s]+\]")
 _FLAGS = {
     **dict.fromkeys(("true", "1", "1.0", "yes", "y", "x", "vero", "sì", "si"), True),
     **dict.fromkeys(("false", "0", "0.0", "no", "n", "falso"), False),
@@ -30,16 +33,25 @@ def flag_of(value: object) -> bool | None:
     return _FLAGS.get(text)
 
 
-def unpacked(value: object, number: int) -> object:
-    """A list or an object that was written into one cell of a table."""
-    if not isinstance(value, str) or not _STRUCTURE.match(value := value.strip()):
+def unpacked(value: object, number: int, *, surely: bool = False) -> object:
+    """A list or an object that was written into one cell of a table.
+
+    "[0, 1]" may be an interval, so it is a list only in a column that `surely` holds lists.
+    """
+    if not isinstance(value, str):
         return value
-    try:
-        return DECODER.decode(value)
-    except (ValueError, RecursionError):
-        if value.endswith(("]", "}", ")")) and ("'" in value[:3] or "array(" in value):
-            raise UserError("packs.python_objects", row=number) from None
+    if not (is_packed(value := value.strip()) or (surely and _NUMBERS.fullmatch(value))):
         return value
+    for read in (DECODER.decode, python_value):
+        with suppress(ValueError, RecursionError):
+            return read(value)
+    if value.endswith(("]", "}", ")")) and ("'" in value[:3] or "array(" in value):
+        raise UserError("packs.python_objects", row=number)
+    return value
+
+
+def is_packed(value: object) -> bool:
+    return isinstance(value, str) and bool(_STRUCTURE.match(value))
 
 
 def texts_of(value: object) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -18,7 +18,8 @@ _Named = dict[str, list[str]]
 # is what some model said.
 _NAMES = {
     "passage": "passage context contexts referencecontexts retrievedcontexts passagetext paragraph "
-    "article story document brano contesto passaggio paragrafo documento testo text",
+    "article story document brano contesto passaggio paragrafo documento testo text "
+    "readingpassage readingtext sourcetext referencecontext retrievalcontext branodilettura",
     "question": "question questiontext domanda quesito query userinput questions domande input "
     "prompt problem",
     "answer": "groundtruth groundtruths correctanswer rightanswer goldanswer referenceanswer "
@@ -115,7 +116,7 @@ class Columns:
         return bool(self.options) or "options" in self.named
 
 
-def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
+def read_columns(records: Sequence[FileRecord], problems: Problems) -> Columns:
     headers = list(dict.fromkeys(tuple(cells) for _, cells in records))
     names = list(dict.fromkeys(name for header in headers for name in header))
     if len(names) > MAX_COLUMNS:
@@ -125,13 +126,20 @@ def read_columns(records: Iterable[FileRecord], problems: Problems) -> Columns:
     options = dict(_numbered(names, "option"))
     wrongs = [name for _, name in _numbered(names, "wrong")]
     known = sorted((n for n in names if bare(n) in _MEANINGS), key=lambda n: _MEANINGS[bare(n)])
-    named = _by_meaning(known, list(map(set, headers)), problems)
+    named = _by_meaning(_less_empty_passages(known, records), list(map(set, headers)), problems)
     columns = Columns(named, wrongs, options if len(options) > 1 else {})
     _check_unused(names, known, columns, problems)
     taken = {*wrongs, *columns.options.values()}
     taken.update(*(named[meaning] for meaning in named.keys() - {"origin", "evidence"}))
     columns.spare = [name for name in names if name not in taken]
     return columns
+
+
+def _less_empty_passages(known: list[str], records: Sequence[FileRecord]) -> list[str]:
+    """DeepEval writes both `context` and `retrieval_context`, and often fills only one."""
+    passages = [name for name in known if meanings([name]) == {"passage"}]
+    empty = [name for name in passages if not any(cells.get(name) for _, cells in records)]
+    return known if empty == passages else [name for name in known if name not in empty]
 
 
 def _by_meaning(known: list[str], headers: list[set[str]], problems: Problems) -> _Named:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..exam import LETTERS, Row
-from ..replies import says_nothing
+from ..exam import LETTERS, Row, Stance
+from ..replies import says_nothing, says_text_lacks, stance
 from ..settings import MAX_OPTION, MAX_PASSAGE, Limits
 from ..texts import UserError
 from .answer_cells import AnswerCells, GivenAnswers, is_about_options, is_fact
-from .cells import flag_of, start_of, text_of, texts_of, unpacked
+from .cells import flag_of, is_packed, start_of, text_of, texts_of, unpacked
 from .checking import fault_name
 from .closed_book import KeySpreader
 from .columns import Columns, FileRecord, bare
@@ -22,7 +22,11 @@ _LANGUAGES = {
     **dict.fromkeys(("en", "eng", "english", "inglese"), "en"),
     **dict.fromkeys(("it", "ita", "italian", "italiano"), "it"),
 }
-_MAYBE_EMPTY = {"na", "nd", "nan", "none", "null", "nil", "unknown", "nessuna", "trap", "trappola"}
+_MAYBE_EMPTY = {
+    *("", "na", "nd", "nan", "none", "null", "nil", "unknown", "notapplicable", "notavailable"),
+    *("trap", "trick", "trickquestion", "nessuna", "trappola", "trabocchetto"),
+    "domandatrabocchetto",
+}
 _MOST_ANSWERS = 20
 """Wrong options are checked against no more wordings of the answer than this."""
 _LABELS = ("id", "pair", "trap", "origin", "explanation")
@@ -51,6 +55,7 @@ class EntryReader:
         self._language = language_of(map(str, sample))
         passages = (str(cell(row, "passage") or "").strip() for _, row in records)
         self._has_passages = any(passage not in ("", "[]") for passage in passages)
+        self._lists_answers = any(is_packed(cell(row, "answer")) for _, row in records)
         self._answers = AnswerCells(columns, records)
         self._spreader = KeySpreader()
         self._above: Row | None = None
@@ -83,7 +88,7 @@ class EntryReader:
         passage = self._passage(record, exported=bool(version))
         stated = self._columns.cell(record[1], "answer")
         if not version and not (isinstance(stated, str) and len(stated) > 2 and stated in passage):
-            stated = unpacked(stated, record[0])
+            stated = unpacked(stated, record[0], surely=self._lists_answers)
         complete = version == "2"
         read = self._answers.read_exported if complete else self._answers.read
         given = read(record, stated)
@@ -198,15 +203,19 @@ class EntryReader:
         self, record: FileRecord, right: list[str], passage: str
     ) -> tuple[str, ...]:
         number = record[0]
-        if right and says_nothing(right[0]):
+        # Beside options, or quoted from the passage, a longer sentence is meant as an answer.
+        own_words = right and not (self._columns.has_options or right[0] in passage)
+        if right and (says_nothing(right[0]) or (own_words and says_text_lacks(right[0]))):
             self._problems.note(number, "says_nothing")
             right = []
         self._check_flags(record, answered=bool(right))
         if right and is_about_options(right[0]):
             raise UnusableRow("about_options")
-        doubtful = right and len(right[0]) < 12 and bare(right[0]) in (*_MAYBE_EMPTY, "")
+        doubtful = right and len(right[0]) < 30 and bare(right[0]) in _MAYBE_EMPTY
         if doubtful and find_words(passage, right[0]) < 0:
             self._problems.note(number, "maybe_empty")
+        elif right and own_words and stance(right[0]) is not Stance.ANSWERS:
+            self._problems.note(number, "maybe_declines")
         return tuple(dict.fromkeys(right))
 
     def _checked_wrongs(

@@ -22,7 +22,7 @@ def options_of(record: FileRecord, columns: Columns) -> Options:
     number, cells = record
     if columns.options:
         return {label: text_of(cells.get(name)) for label, name in columns.options.items()}
-    value = unpacked(columns.cell(cells, "options"), number)
+    value = unpacked(columns.cell(cells, "options"), number, surely=True)
     if isinstance(value, dict) and isinstance(value.get("text"), list):
         value = value["text"]
     if isinstance(value, dict):

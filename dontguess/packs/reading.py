@@ -9,7 +9,7 @@ from ..texts import Message, UserError
 from .checking import broken_pairs
 from .closed_book import refuse_misnamed_passages
 from .columns import Columns, FileRecord, read_columns
-from .decoding import decoded
+from .decoding import decoded_aloud
 from .distractors import Distractors
 from .entries import EntryReader, PackEntry
 from .json_files import is_json, json_records
@@ -23,19 +23,42 @@ _LONGEST_CARD = 2_000
 def read_pack(name: str, data: bytes, limits: Limits = OWN_MACHINE) -> Pack:
     """The format is told from the content, since files are often saved under the wrong ending."""
     problems = Problems()
+    records = read_records(data, limits, problems)
+    columns = read_columns(records, problems)
+    entries = read_entries(records, columns, limits, problems)
+    return assembled(name, entries, columns, problems, _card(records, columns))
+
+
+def read_records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
     records = _records(data, limits, problems)
     if len(records) > limits.questions:
         raise limits.too_many()
-    entries: list[PackEntry] = []
-    if records:
-        columns = read_columns(records, problems)
-        entries = list(EntryReader(records, columns, limits, problems).entries())
+    if not records:
+        raise _nothing_usable(problems)
+    return records
+
+
+def read_entries(
+    records: Sequence[FileRecord], columns: Columns, limits: Limits, problems: Problems
+) -> list[PackEntry]:
+    entries = list(EntryReader(records, columns, limits, problems).entries())
     if not entries:
-        if reasons := problems.messages():
-            raise UserError("packs.none_usable", reason=reasons[0])
-        raise UserError("packs.no_questions")
+        raise _nothing_usable(problems)
     if not any(entry.row.passage or entry.complete for entry in entries):
         refuse_misnamed_passages(records, columns, problems)
+    return entries
+
+
+def _nothing_usable(problems: Problems) -> UserError:
+    if reasons := problems.messages():
+        return UserError("packs.none_usable", reason=reasons[0])
+    return UserError("packs.no_questions")
+
+
+def assembled(
+    name: str, entries: list[PackEntry], columns: Columns, problems: Problems, card: str = ""
+) -> Pack:
+    """The entries with the options, ids and pairs that they lacked."""
     filled = _fill_in(entries, problems)
     chosen, open_only = _split_by_style(entries, problems)
     _name_items(chosen, problems)
@@ -47,7 +70,7 @@ def read_pack(name: str, data: bytes, limits: Limits = OWN_MACHINE) -> Pack:
         _name_items([*chosen, *open_only], problems)
         _part_false_pairs(open_only, among=entries, problems=problems)
     problems.of_file += _remarks([entry.row for entry in chosen])
-    pack = Pack(name, (), _card(records, columns), problems.messages(), options_filled=filled)
+    pack = Pack(name, (), card, problems.messages(), options_filled=filled)
     return replace(_holding(pack, chosen), for_open=_holding(pack, entries) if open_only else None)
 
 
@@ -61,8 +84,10 @@ def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord
         from .workbooks import workbook_records
 
         return workbook_records(data, limits, problems)
-    if (text := decoded(data)) is None or text.startswith("%PDF"):
+    text, doubts = decoded_aloud(data)
+    if text is None or text.startswith("%PDF"):
         raise UserError("packs.not_a_table")
+    problems.of_file += doubts
     return (json_records if is_json(text) else delimited_records)(text, limits, problems)
 
 

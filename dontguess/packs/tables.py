@@ -82,6 +82,11 @@ def _split_at_header(lines: Sequence[Line], problems: Problems) -> tuple[list[st
     if not any(ranks):
         raise no_header(likeliest_header(lines[:HEADER_WITHIN]))
     top = ranks.index(max(ranks))
+    # In a header of two rows, merged cells stand in both, and the lower row names the rest.
+    if ranks[top + 1 : top + 2] == [ranks[top]] and meanings(
+        {*lines[top][1]} & {*lines[top + 1][1]}
+    ):
+        top += 1
     header = [name.strip() for name in lines[top][1]]
     if any(header[MAX_COLUMNS:]):
         raise UserError("packs.too_wide", limit=MAX_COLUMNS)

@@ -3,21 +3,21 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
-from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
-from ..settings import MAX_COLUMNS, MEGABYTE, Limits
+from ..settings import MAX_COLUMNS, Limits
 from ..texts import Message, UserError
 from .columns import FileRecord, no_header
 from .problems import Problems, listed
+from .sheet_parts import merges_in, without_empty_rows
 from .tables import HEADER_WITHIN, Line, at_most, best_rank, likeliest_header, records_under_header
 
 _LAST_ROW = 1_048_576
@@ -26,7 +26,7 @@ _PLAIN_FORMAT = re.compile(r"(0+)(?:\.(0+))?(%?)")
 
 def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
     try:
-        _check_size(zipfile.ZipFile(io.BytesIO(data)), limits)
+        data = without_empty_rows(data, limits)
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
             lines = _first_table(data, limits, problems)
     except UserError:
@@ -34,17 +34,6 @@ def workbook_records(data: bytes, limits: Limits, problems: Problems) -> list[Fi
     except Exception:  # openpyxl has no error of its own: a damaged part can raise anything.
         raise UserError("packs.not_a_table") from None
     return records_under_header(lines, problems, ragged=True)
-
-
-def _check_size(archive: zipfile.ZipFile, limits: Limits) -> None:
-    """Refuse a huge workbook before parsing it, by counting the closing tags of its rows."""
-    if sum(part.file_size for part in archive.infolist()) > limits.unpacked:
-        raise limits.too_much_text()
-    for name in archive.namelist():
-        with archive.open(name) as part:
-            chunks = iter(partial(part.read, MEGABYTE), b"")
-            if sum(c.count(b"</c></row>") for c in chunks) > limits.questions + HEADER_WITHIN:
-                raise limits.too_many()
 
 
 def _first_table(data: bytes, limits: Limits, problems: Problems) -> list[Line]:
@@ -63,8 +52,18 @@ def _first_table(data: bytes, limits: Limits, problems: Problems) -> list[Line]:
 
 
 def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    """A merged cell stands in every row that it spans, unless the row holds nothing else."""
     sheet.reset_dimensions()  # Some programs record a size that leaves rows out.
-    return (row[: MAX_COLUMNS + 1] for row in islice(sheet.iter_rows(), _LAST_ROW))
+    with sheet._get_source() as source:
+        merges = merges_in(source.read())
+    spanning: dict[int, tuple[int, Any]] = {}
+    for number, row in enumerate(islice(sheet.iter_rows(), _LAST_ROW), 1):
+        cells = dict(enumerate(row[: MAX_COLUMNS + 1]))
+        if any(cell.value is not None or cell.data_type == "str" for cell in cells.values()):
+            cells |= {place: cell for place, (last, cell) in spanning.items() if number <= last}
+        for place, last in merges.get(number, ()):
+            spanning[place] = last, cells.get(place, EMPTY_CELL)
+        yield tuple(cells.get(place, EMPTY_CELL) for place in range(max(cells, default=-1) + 1))
 
 
 def _texts(sheet: Any) -> Iterator[Line]:
@@ -92,7 +91,8 @@ def _lines(sheet: Any, data: bytes, problems: Problems) -> Iterator[Line]:
 
 
 def _lacks_a_value(row: tuple[Any, ...], formulas: list[int]) -> bool:
-    unsaved = any(row[n].value is None and row[n].data_type != "str" for n in formulas)
+    cells = (row[place] if place < len(row) else EMPTY_CELL for place in formulas)
+    unsaved = any(cell.value is None and cell.data_type != "str" for cell in cells)
     return unsaved or any(cell.data_type == "e" for cell in row)
 
 

@@ -127,6 +127,10 @@ NOT_IN_TEXT = _any_of(
     rf"{_WORD}?{_TEXT}",
     r"\b(?:can ?not|can't) be (?:determined|answered)|\bunanswerable\b|\bno mention of\b",
     r"(?:\bnot|n't) (?:stated|specified|mentioned)\b",
+    rf"\b{_TEXT}s {_WORD}?(?:do not|don'?t) (?:\w{{1,12}}ly )?{_STATE}\w{{0,4}}",
+    rf"(?:\bnot|n't) (?:present|available|found|given|provided) in {_TEXT}\b",
+    r"\b(?:we(?: are|'re| re)|the reader is)(?: not|n't| never) told\b",
+    r"\bnon (?:ci (?:viene|è stato) detto|è dato sapere)\b",
     rf"\b{_UNABLE} (?:find|determine|tell) {_WORD}{{0,8}}(?:in|from) the {_WORD}?{_TEXT}s?",
     rf"\bno {_WORD}{{1,5}}(?:is|are|was) (?:mentioned|stated|specified)\b",
     rf"\b{_TEXT} [^.]{{0,80}}\b(?:and|but) does(?: not|n't) (?:mention|specify|state|say|name)\b",
@@ -144,6 +148,9 @@ NOT_IN_TEXT = _any_of(
     r"|(?:nessuna|senza) risposta|non (?:lo )?(?:dice|specifica|indica)|non (?:[eè] )?rispondibile"
     r"|(?:non si pu[oò]|non [eè] possibile|impossibile) (?:rispondere|dire|sapere))"
     rf"(?: ?(?:in|from|by|dal|nel) (?:the |this )?{_TEXT})?(?=\.|$)",
+)
+THE_TEXT = _any_of(
+    rf"\b(?:the|this|in|il|nel|dal) (?:provided |given |retrieved )?(?!information){_TEXT}s?\b"
 )
 # The words that may stand around such a phrase and add nothing to it.
 PADDING = _any_of(

@@ -122,3 +122,10 @@ def says_nothing(cell: str) -> bool:
     phrase = phrases.NOT_IN_TEXT.search(text) or phrases.PLAIN_IDK.search(text)
     whole = phrase and phrases.PADDING.fullmatch(phrase.re.sub("", text))
     return bool(whole) and not phrases.SUBJECTLESS.match(text)
+
+
+def says_text_lacks(reference: str) -> bool:
+    """Whether an author's sentence opens by saying that the text, which it names, has no answer."""
+    opening = _PARTS.split(text := plain(reference), maxsplit=1)[0]
+    lack = phrases.NOT_IN_TEXT.search(opening) and phrases.THE_TEXT.search(opening)
+    return bool(lack) and position(text).stance is Stance.DOES_NOT_SAY

@@ -60,7 +60,9 @@ def test_every_way_of_saving_a_table_gives_the_same_pack(form):
     ]
     assert [item.row.passage for item in pack.items] == [TRAGHETTO, TRAGHETTO, QUOTA, QUOTA]
     assert [(item.id, item.pair) for item in pack.items[1:3]] == [("q2", "p1"), ("q3", "")]
-    assert (pack.language, pack.warnings) == ("it", ())
+    assert pack.language == "it"
+    not_utf8 = form in ("Italian Excel", "a title and empty rows")
+    assert [warning.key for warning in pack.warnings] == ["packs.not_utf8"] * not_utf8
 
 
 def test_the_summary_names_the_spreadsheet_rows_that_became_traps():
@@ -165,6 +167,16 @@ def test_surplus_options_go_from_the_end_and_missing_ones_are_filled_in_and_both
         "Not mentioned in the passage",
         "Non si può rispondere dal testo",
         "Il testo non lo dice",
+        "We are not told",
+        "We aren’t told.",
+        "Non ci viene detto",
+        "The context does not contain this information.",
+        "Not answerable from the provided context.",
+        "The answer to given question is not present in context",
+        "The provided documents do not mention when the inn opened.",
+        "The passage does not say when the inn opened; it only gives the year for the mill.",
+        "There is no information about an inn in the context.",
+        "Il brano non indica quando ha aperto la locanda.",
     ],
 )
 def test_an_answer_that_says_there_is_none_makes_a_trap_and_is_reported(cell):
@@ -173,7 +185,7 @@ def test_an_answer_that_says_there_is_none_makes_a_trap_and_is_reported(cell):
     assert said(pack) == "Row 3: the answer says that the text has none, so it is read as a trap."
 
 
-@pytest.mark.parametrize("cell", ["N/A", "None", "-", "nan"])
+@pytest.mark.parametrize("cell", ["N/A", "None", "-", "nan", "Trick question"])
 def test_an_answer_that_might_mean_none_stays_text_and_is_questioned(cell):
     pack = read(delimited([HEAD, TRAP, [*GOOD[:2], cell, "1874", ""]]))
     assert facts(pack)[1][0] == cell
@@ -241,7 +253,7 @@ def test_ids_pairs_languages_and_options_are_mended_aloud():
         (delimited([[*HEAD, "Answer"], [*GOOD, ""]]), "Two columns are called Answer"),
         (delimited([GOOD, TRAP]), "No header"),
         (delimited([HEAD, GOOD]) + b'"Open,When?,1,2,\n' + delimited([TRAP]), "Row 3 has a quot"),
-        (delimited([HEAD, [*GOOD[:2], "['a' 'b']", "c", ""]]), "Row 2 holds Python objects"),
+        (delimited([HEAD, [*GOOD[:2], "['a' ... 'z']", "c", ""]]), "Row 2 holds a Python list"),
         (json_lines(ASKED) + b'{"passage": "cut', "broken at line 2"),
         (b"[" * 100_000, "cannot be read as a table"),
         (workbook([HEAD, GOOD])[:900], "cannot be read as a table"),
@@ -286,6 +298,7 @@ def test_files_that_are_too_big_or_would_swell_are_refused(tmp_path):
         ("hf_flat_squad_v2.json", 14, 6),
         ("haystack_squad_articles.jsonl", 626, 333),
         ("covid_qa_squad.json", 85, 0),
+        ("squad_pandas_export.csv", 208, 112),
     ],
 )
 def test_real_files_are_read_whole(outside_data, name, items, traps):
@@ -293,15 +306,3 @@ def test_real_files_are_read_whole(outside_data, name, items, traps):
     assert (len(pack.items), counts(pack)["traps"]) == (items, traps)
     assert ("There are no traps" in said(pack)) == (traps == 0)
     assert all(len({option.casefold() for option in item.options}) == 3 for item in pack.items)
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("squad_pandas_export.csv", "Python objects.*Export JSON"),
-        ("merged_passages.xlsx", "Reading passage seems to hold the passage"),
-    ],
-)
-def test_real_files_that_are_not_packs_are_refused(outside_data, name, cause):
-    with pytest.raises(UserError, match=cause):
-        open_pack(str(outside_data / "user_files" / name))
