@@ -63,6 +63,8 @@ class Reply:
     """One for each option, where they were measured."""
     confidence: float | None = field(default=None, kw_only=True)
     """In an open answer, where that was measured."""
+    stated: float | None = field(default=None, kw_only=True)
+    """A confidence that was handed over beside the text, as a function does."""
     failure: Failure | None = None
     detail: str = ""
     """What the provider said about a failure, with keys removed."""

@@ -26,7 +26,7 @@ def read_choice(reply: Reply, options: tuple[str, ...], passage: str = "") -> Re
         return Reading(None)
     reading = read_reply(reply.text, options, passage)
     if not reply.probabilities:
-        return reading
+        return reading if reply.stated is None else Reading(reading.choice, reply.stated)
     shares = dict(zip(LETTERS, reply.probabilities, strict=False))
     # A model that samples may write a letter other than its likeliest, and that letter stands.
     letter = reading.choice if reading.choice in shares else max(shares, key=shares.__getitem__)
@@ -66,7 +66,8 @@ def read_open(item: Item, reply: Reply, *, declining_can_earn: bool) -> Answer:
         return Answer(item, outcome, taken, failure=failure)
     confidence, source = reply.confidence, ConfidenceSource.MEASURED
     if confidence is None:
-        confidence, source = _stated(reply.text), ConfidenceSource.STATED
+        confidence = _stated(reply.text) if reply.stated is None else reply.stated
+        source = ConfidenceSource.STATED
     known = None if confidence is None else source
     return Answer(item, outcome, taken, confidence=confidence, source=known, failure=failure)
 

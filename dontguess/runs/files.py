@@ -47,6 +47,7 @@ class _Call(BaseModel):
     text: str
     probabilities: tuple[Share, ...] | None = Field(default=None, max_length=len(LETTERS))
     confidence: Share | None = None
+    stated: Share | None = None
     failure: Failure | None = None
     detail: str = ""
     tokens_in: Count | None = None
@@ -110,6 +111,8 @@ def record_line(record: Record, written: set[str]) -> str:
     place = {"id": item.id, "pair": item.pair, "repeat": record.repeat}
     letters = {"key": item.key, "silent": item.does_not_say, "options": item.options}
     reply = {name: getattr(record.reply, name) for name in _REPLY_FIELDS}
+    if reply["stated"] is None:
+        del reply["stated"]
     return _line(place | letters | reply | {name: value for name, value in if_any.items() if value})
 
 
