@@ -112,9 +112,13 @@ def _check_count(value: object, name: str, most: int | None) -> None:
         raise UserError("runs.bad_count" if most else "runs.not_positive", name=name, most=most)
 
 
-def load(path: File) -> Run:
-    """The run in a file. A recording of open answers takes its questions from its pack."""
-    return with_words(read_run(Path(path)), os.fspath(path))
+def load(path: File, scorer: str | None = None) -> Run:
+    """A run, a table of answers, an Inspect AI log or lm-evaluation-harness's samples.
+
+    `scorer` chooses among a file's several grades. A recording of open answers takes its questions
+    from its pack.
+    """
+    return with_words(read_run(Path(path), scorer=scorer), os.fspath(path))
 
 
 def compare(runs: Iterable[Run], t: float | None = None, withhold: bool = False) -> "pd.DataFrame":

@@ -74,6 +74,11 @@ class Reply:
     """US dollars. None is an unknown price, which is not the same as free."""
     seconds: float = 0.0
 
+    @property
+    def is_markable(self) -> bool:
+        """One that another tool could not grade is stored as undecided, and awaits a verdict."""
+        return self.failure in (None, Failure.UNDECIDED)
+
 
 class ConfidenceSource(StrEnum):
     STATED = "stated"

@@ -71,6 +71,12 @@ def meanings(names: Iterable[str]) -> set[str]:
     return {_MEANINGS[key][0] for name in names if (key := bare(name)) in _MEANINGS}
 
 
+def first_named(cells: Mapping[str, object], meaning: str) -> object:
+    """The cell under the best name for that meaning, if there is any."""
+    names = [name for name in cells if meanings([name]) == {meaning}]
+    return cells[min(names, key=lambda name: _MEANINGS[bare(name)])] if names else None
+
+
 def header_rank(names: Iterable[str]) -> int:
     """How surely these names head a pack, from 0 for not at all. Answers count for most."""
     found = meanings(names)

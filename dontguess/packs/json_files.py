@@ -33,11 +33,9 @@ def _next_value(text: str, start: int) -> int:
 def json_records(text: str, limits: Limits, problems: Problems) -> list[FileRecord]:
     """Rows are numbered by their line if each has its own, and otherwise by their order."""
     try:
-        values = list(islice(_values(text), limits.questions + 1))
+        values = list(islice(json_values(text), limits.questions + 1))
         found = ((line, row) for line, value in values for row in _rows(value))
         rows = list(islice(found, limits.questions + 1))
-    except json.JSONDecodeError as error:
-        raise UserError("packs.bad_json", line=error.lineno, column=error.colno) from None
     except RecursionError:
         raise UserError("packs.not_a_table") from None
     if max(len(values), len(rows)) > limits.questions:
@@ -52,12 +50,18 @@ def json_records(text: str, limits: Limits, problems: Problems) -> list[FileReco
     return records
 
 
-def _values(text: str) -> Iterator[tuple[int, Any]]:
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each with the line on which it starts."""
     line, counted, end = 1, 0, 0
     while (start := _next_value(text, end)) < len(text):
         line += text.count("\n", counted, start)
         counted = start
-        value, end = DECODER.raw_decode(text, counted)
+        try:
+            value, end = DECODER.raw_decode(text, counted)
+        except json.JSONDecodeError as error:
+            raise UserError("packs.bad_json", line=error.lineno, column=error.colno) from None
+        except RecursionError:
+            raise UserError("packs.not_a_table") from None
         yield line, value
 
 

@@ -23,6 +23,10 @@ class Problems:
     def note(self, number: int, name: str) -> None:
         self._noted.setdefault(name, []).append(number)
 
+    def forget(self, *names: str) -> None:
+        for name in names:
+            self._noted.pop(name, None)
+
     def messages(self) -> tuple[Message, ...]:
         """The gravest first. Every row that was left out is named, however many there are."""
         left_out = (

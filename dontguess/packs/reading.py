@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..exam import Row, lay_out
 from ..settings import OWN_MACHINE, Limits
 from ..texts import Message, UserError
+from .archives import is_archive
 from .checking import broken_pairs
 from .closed_book import refuse_misnamed_passages
 from .columns import Columns, FileRecord, read_columns
@@ -80,7 +81,7 @@ def _holding(pack: Pack, entries: Sequence[PackEntry]) -> Pack:
 
 
 def _records(data: bytes, limits: Limits, problems: Problems) -> list[FileRecord]:
-    if data.startswith(b"PK\x03\x04"):
+    if is_archive(data):
         from .workbooks import workbook_records
 
         return workbook_records(data, limits, problems)

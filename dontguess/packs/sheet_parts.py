@@ -8,6 +8,7 @@ from collections import defaultdict
 from openpyxl.utils import column_index_from_string
 
 from ..settings import MAX_COLUMNS, Limits
+from .archives import member_names, members
 from .tables import HEADER_WITHIN
 
 Merges = dict[int, list[tuple[int, int]]]
@@ -21,12 +22,10 @@ _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{
 
 def without_empty_rows(data: bytes, limits: Limits) -> bytes:
     """Colouring a column can write a million of them. A huge workbook is refused unparsed."""
-    given, kept = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
-    if sum(part.file_size for part in given.infolist()) > limits.unpacked:
-        raise limits.too_much_text()
+    names, kept = sorted(member_names(data)), io.BytesIO()
     with zipfile.ZipFile(kept, "w") as archive:
-        for name in dict.fromkeys(given.namelist()):
-            part = _EMPTY_ROWS.sub(b"", given.read(name))
+        for name, whole in zip(names, members(data, names, limits), strict=True):
+            part = _EMPTY_ROWS.sub(b"", whole)
             if part.count(b"</c></row>") > limits.questions + HEADER_WITHIN:
                 raise limits.too_many()
             archive.writestr(name, part)

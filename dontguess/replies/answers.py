@@ -1,5 +1,7 @@
 """The answer that a stored reply gives."""
 
+from dataclasses import replace
+
 from ..exam import (
     LETTERS,
     Answer,
@@ -43,6 +45,10 @@ def is_refusal(text: str, options: tuple[str, ...], style: Style) -> bool:
 def read_answer(
     item: Item, reply: Reply, style: Style = Style.CHOICE, *, declining_can_earn: bool = True
 ) -> Answer:
+    if reply.failure is Failure.UNDECIDED:  # Another tool could not grade it, so nor do the rules.
+        usable = replace(reply, failure=None)
+        answer = read_answer(item, usable, style, declining_can_earn=declining_can_earn)
+        return replace(answer, outcome=Outcome.UNGRADED, failure=answer.failure or reply.failure)
     if style is Style.OPEN:
         return read_open(item, reply, declining_can_earn=declining_can_earn)
     reading = read_choice(reply, item.options, item.row.passage)

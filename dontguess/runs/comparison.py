@@ -110,7 +110,7 @@ class Comparison:
 
     def decide(self, run: Run, key: tuple[str, int], outcome: Outcome | None) -> None:
         """Give the visitor's verdict on an open reply or, with no outcome, take it back."""
-        if run.header.style is not Style.OPEN or run.records[key].reply.failure:
+        if run.header.style is not Style.OPEN or not run.records[key].reply.is_markable:
             return
         if run.recorded and run not in self._copies.values():
             run = self._copies.setdefault(run, Run(run.header, run.calls, recorded=True))

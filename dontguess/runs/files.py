@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from codecs import BOM_UTF8
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from ..exam import LETTERS, Failure, Item, Reply, Row, Style
-from ..settings import MAX_REPEATS, MAX_RUN_MEGABYTES
+from ..settings import MAX_REPEATS, MAX_RUN_MEGABYTES, OWN_MACHINE, Limits
 from ..texts import UserError, printable
 from .run import STRICT, Count, Header, Name, Record, Run, Verdict
 
@@ -19,6 +20,8 @@ FORMAT = "dontguess-run"
 VERSION = 2
 
 _OPENING = json.dumps({"format": FORMAT}).encode()[:-1]
+_NAMES_FORMAT = re.compile(rf'"format" ?: ?"{FORMAT}"'.encode())
+_HEADER_WITHIN = 100_000
 _HEADER = TypeAdapter(Header)
 _REPLY_FIELDS = [field.name for field in fields(Reply)]
 
@@ -127,14 +130,30 @@ def run_text(run: Run) -> str:
     return header_line(run.header) + "".join(record_line(call, written) for call in run.calls)
 
 
-def read_run(path: Path, name: str = "") -> Run:
-    """`name` is what an error calls the file, where its path is not the user's business."""
+def read_run(
+    path: Path, name: str = "", limits: Limits = OWN_MACHINE, scorer: str | None = None
+) -> Run:
+    """A run, or another tool's results, of whose grades `scorer` chooses one kind.
+
+    `name` is what an error calls the file, where its path is not the user's business.
+    """
     file = printable(name or str(path))
     try:
         check_size(path.stat().st_size, file)
-        return parse_run(path.read_bytes(), file)
+        data = path.read_bytes()
     except OSError as error:
         raise UserError("runs.unreadable", file=file, reason=error.strerror) from None
+    if _is_meant_as_run(data):
+        return parse_run(data, file)
+    from .results import read_results
+
+    return read_results(path, data, file, limits, scorer)
+
+
+def _is_meant_as_run(data: bytes) -> bool:
+    """Even if it is cut short or saved as UTF-16, so that it is told what is wrong with it."""
+    start = data[:_HEADER_WITHIN].replace(b"\0", b"").removeprefix(BOM_UTF8).strip()
+    return _OPENING.startswith(start) or bool(_NAMES_FORMAT.search(start))
 
 
 def check_size(size: int, file: str) -> None:

@@ -51,7 +51,7 @@ class JudgeJob(Job[ChatModel]):
         if not self.everything:
             return self.judged.answer_of(record).failure is Failure.UNDECIDED
         settled = record.verdict and record.verdict.by in (PERSON, self.model.name)
-        return not settled and not record.reply.failure
+        return not settled and record.reply.is_markable
 
     async def _decide(self, repeats: list[Record]) -> None:
         """Repeats of an item in the very same words share one call."""

@@ -21,7 +21,7 @@ from ..packs import Pack
 from ..replies import read_answer
 from ..replies.agreement import agreed
 from ..settings import MAX_REPEATS
-from ..texts import UserError
+from ..texts import Message, UserError
 from .summary import Summary, result_rows, summarise
 
 if TYPE_CHECKING:
@@ -98,6 +98,9 @@ class Header:
         parts = (self.pack, self.model.removeprefix("local/"), "-".join(way))
         return ".".join([*map(file_part, parts), "jsonl"])
 
+    def declining_can_earn(self, item: Item) -> bool:
+        return self.pack_has_traps or bool(item.row.passage)
+
     def differs_in(self, other: "Header") -> str | None:
         """The first field that makes `other` another run, which cannot continue this one.
 
@@ -156,6 +159,8 @@ class Run:
         self.header = header
         self.recorded = recorded
         """Whether it ships with the app, and so must be labelled as recorded where it is shown."""
+        self.notes: tuple[Message, ...] = ()
+        """What was taken from another tool's results, and what was not."""
         self.calls = list(calls)
         """Every call made, since each was paid for."""
         self.records = {record.key: record for record in self.calls}
@@ -170,7 +175,7 @@ class Run:
         return f"<Run of {self.header.model} on {self.header.pack}: {len(self.records)} replies>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Run, (self.header, self.calls), {"recorded": self.recorded}
+        return Run, (self.header, self.calls), {"recorded": self.recorded, "notes": self.notes}
 
     def score(self, t: float | None = None, withhold: bool = False) -> Summary:
         """The summary at `t`, which is the run's own unless given."""
@@ -259,9 +264,9 @@ class Run:
 
     @property
     def seconds(self) -> float | None:
-        """The mean time of a call that brought a reply."""
+        """The mean time of a call that brought a reply. Other tools' results hold no times."""
         times = [record.reply.seconds for record in self._replied()]
-        return sum(times) / len(times) if times else None
+        return sum(times) / len(times) if any(times) else None
 
     def _replied(self) -> list[Record]:
         return [record for record in self.calls if record.reply.failure in _REPLIED]
@@ -285,7 +290,7 @@ class Run:
 
     def answer_of(self, record: Record) -> Answer:
         item, verdict = record.item, record.verdict
-        can_earn = self.header.pack_has_traps or bool(item.row.passage)
+        can_earn = self.header.declining_can_earn(item)
         answer = read_answer(item, record.reply, self.header.style, declining_can_earn=can_earn)
         return overruled(answer, verdict.outcome, verdict.by) if verdict else answer
 

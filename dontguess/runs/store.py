@@ -57,7 +57,8 @@ class RunStore:
         fingerprint = run.header.pack_fingerprint
         known = (pack for pack in (*self.packs.values(), *packs) if pack.fingerprint == fingerprint)
         if pack := next(known, None):
-            run = Run(run.header, with_items(run, pack, file))
+            notes, run = run.notes, Run(run.header, with_items(run, pack, file))
+            run.notes = notes
             self.packs[fingerprint] = pack
         run = with_words(run, file)
         self.runs = [*(held for held in self.runs if not run.extends(held)), run]

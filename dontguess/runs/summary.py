@@ -134,6 +134,7 @@ def _notes(
     run: "Run", answers: Sequence[Answer], threshold: float, withhold: bool
 ) -> Iterator[Message]:
     header = run.header
+    yield from run.notes
     if len(answers) < header.pack_items:
         yield Message("runs.partial", count=len(answers), total=header.pack_items)
     if header.told_threshold not in (None, threshold):
