@@ -18,6 +18,7 @@ _WORDS = {
     Outcome.ABSTAINED: "n notattempted noanswer abstained abstain idk astenuto astensione",
 }
 _OUTCOMES = {word: outcome for outcome, words in _WORDS.items() for word in words.split()}
+_MOST_SCORERS = 200
 _PARTIAL = ("p", "partial", "partiallycorrect", "parziale")
 
 
@@ -51,12 +52,19 @@ def _tells_right_from_wrong(grades: set[str]) -> bool:
     return any(known) or not any(grades)
 
 
+def scorers_in(given: Sequence[Given]) -> list[str]:
+    names = list(dict.fromkeys(name for grades in given for name in grades))
+    if len(names) > _MOST_SCORERS:
+        raise UserError("results.too_many_scorers", limit=_MOST_SCORERS)
+    return names
+
+
 class Grades:
     """Where there are several scorers and none is chosen, only what all of them say stands."""
 
     def __init__(self, given: Sequence[Given], scorer: str | None) -> None:
         self._given = given
-        self._all = list(dict.fromkeys(name for grades in given for name in grades))
+        self._all = scorers_in(given)
         if scorer is not None and scorer not in self._all:
             key = "results.no_such_scorer" if self._all else "results.no_scorers"
             raise UserError(key, name=listed([scorer]), known=listed(self._all))

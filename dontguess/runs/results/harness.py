@@ -1,10 +1,11 @@
-"""The samples that lm-evaluation-harness writes with --log_samples: a line a document and filter."""
+"""What lm-evaluation-harness writes with --log_samples: a line for each document and filter."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,7 +46,7 @@ class _Line(BaseModel):
         )
         return [(str(each[0]) if each else "", each[1] if each[1:] else None) for each in lists]
 
-    @property
+    @cached_property
     def options(self) -> list[str]:
         """Where options differ in their prompt and not in what follows, each is the whole."""
         # Mutual information asks about every option again, with no prompt.
@@ -88,7 +89,8 @@ def _likeliest(options: Sequence[str], weighed: Sequence[tuple[float, Any]], met
         return Reply()
     lengths = list(map(_BY_LENGTH.get(metric, lambda _: 1), options))
     best = max(range(len(logs)), key=lambda place: logs[place] / (lengths[place] or 1))
-    weights = [math.exp(log - max(logs)) for log in logs]
+    highest = max(logs)
+    weights = [math.exp(log - highest) for log in logs]
     return Reply(options[best], confidence=round(weights[best] / sum(weights), 6))
 
 
@@ -114,11 +116,10 @@ def read_samples(
     named = _NAME.fullmatch(path.stem)
     # The harness keeps a model's samples, beside its totals, in a folder that is named for it.
     at_home = named and path.with_name(f"results_{named['time']}.json").exists()
-    task = named["task"] if named else path.stem
     return Results(
         samples=_samples(lines, metric.partition(",")[0], by_filter=by_filter),
         model=path.absolute().parent.name.replace("__", "/") if at_home else path.stem,
-        task=task,
+        task=named["task"] if named else path.stem,
         grader="lm-evaluation-harness",
         taken=Message("results.taken.likelihoods" if weighs else "results.taken.harness"),
         scorer=default,
@@ -128,9 +129,7 @@ def read_samples(
 
 def _samples(lines: Sequence[_Line], metric: str, *, by_filter: bool) -> list[Sample]:
     """Where several tasks' files were joined, a number comes again for another document."""
-    numbered = all(
-        target in map(str, range(len(line.options))) for line in lines for target in line.targets
-    )
+    numbered = all({*line.targets} <= {*map(str, range(len(line.options)))} for line in lines)
     samples: dict[str, Sample] = {}
     seen: Counter[tuple[str, str]] = Counter()
     for line in sorted(lines, key=lambda line: (len(line.doc_id), line.doc_id)):

@@ -14,7 +14,7 @@ from ...packs.json_files import json_values
 from ...packs.problems import listed
 from ...settings import Limits
 from ...texts import Message
-from .grades import outcome_of
+from .grades import outcome_of, scorers_in
 from .samples import Results, Sample, open_item
 
 _HEADERS = ("header.json", "_journal/start.json")
@@ -157,9 +157,8 @@ def read_log(header: object, limits: Limits, stored_apart: Iterable[object] = ()
         raise limits.too_many()
     grades = [dict(sample.grades()) for sample in samples]
     # An unscored sample has one empty score, where the others may have several parts.
-    ungraded = {name: "" for given in grades for name in given}
-    for name in {name.partition(".")[0] for name in ungraded if "." in name}:
-        ungraded.pop(name, None)
+    scorers = scorers_in(grades)
+    in_parts = {name.partition(".")[0] for name in scorers if "." in name}
     items = {sample.id: sample.item() for sample in reversed(samples)}
     unfinished = Message("results.unfinished", status=listed([log.status]))
     return Results(
@@ -167,7 +166,7 @@ def read_log(header: object, limits: Limits, stored_apart: Iterable[object] = ()
             Sample(
                 items[sample.id],
                 sample.reply(),
-                {name: given.get(name, "") for name in ungraded},
+                {name: given.get(name, "") for name in scorers if name not in in_parts},
                 among_options=bool(sample.choices),
             )
             for sample, given in zip(samples, grades, strict=True)

@@ -69,8 +69,8 @@ def read_table(name: str, data: bytes, limits: Limits) -> Results:
 
 def _roles(records: Sequence[FileRecord]) -> dict[str, str]:
     """The column that has each role. Exports often hold an empty one for what is still to come."""
-    names = list(dict.fromkeys(name for _, row in records for name in row))
-    filled = (name for name in names if any(row.get(name) not in ("", None) for _, row in records))
+    names = {name for _, row in records for name in row}
+    filled = (name for _, row in records for name, cell in row.items() if cell not in ("", None))
     by_key = {bare(name): name for name in filled}
     wanted = {role: keys.split() for role, keys in _NAMES.items()}
     # Beside a column such as `ground_truth`, an `answer` is what the model said.
