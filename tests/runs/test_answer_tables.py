@@ -140,7 +140,8 @@ def test_an_unclear_confidence_is_named_and_not_taken(cells, expected, said):
 
 
 def test_a_missing_reply_is_ungraded_and_a_number_is_a_reply():
-    rows = ({"question": f"{r}?", "answer": 0, "prediction": r} for r in (None, ["0"], 0, 1))
+    replies = (None, ["0"], 0, 1)
+    rows = ({"id": str(r), "question": "How many?", "answer": 0, "prediction": r} for r in replies)
     run = loaded(json_lines(*rows))
     assert marks(run) == "uurw"
     assert "Row 2: a list or an object stands for the reply" in notes(run)
