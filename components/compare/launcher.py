@@ -160,7 +160,8 @@ class Launcher:
         known = packs + [pack.in_style(Style.OPEN) for pack in packs]
         for path in map(Path, dict.fromkeys(files or ())):
             try:
-                run = visit.runs.load(read_run(path, path.name), path.name, known)
+                read = read_run(path, path.name, visit.settings.limits)
+                run = visit.runs.load(read, path.name, known)
                 loaded.append(run)
                 values = {"file": path.name, "model": run.header.model, "pack": run.header.pack}
                 lines.append(note("✓ ", words("compare.run.loaded", **values)))

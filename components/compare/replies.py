@@ -92,7 +92,7 @@ def _own_words(words: Words, run: Run, record: Record) -> Iterator[Markup]:
         yield raw_reply(words, reply)
     if len(run.repeats_of(record.item.id)) > 1:
         yield note(_mark(words, answer))
-    if reply.failure:
+    if not reply.is_markable:
         return
     labels = {name: outcome_label(words, outcome) for name, outcome in _VERDICTS.items()}
     if answer.judge == PERSON:

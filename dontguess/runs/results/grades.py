@@ -1,5 +1,6 @@
 """Other tools' grades as outcomes. What is neither right nor wrong is said, and not guessed at."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -24,6 +25,7 @@ _PARTIAL = ("p", "partial", "partiallycorrect", "parziale")
 
 def number_in(text: str) -> float | None:
     """With either decimal mark. A percentage is a share."""
+    text = unicodedata.normalize("NFKC", text)
     try:
         number = float(text.removesuffix("%").replace(",", "."))
     except ValueError:

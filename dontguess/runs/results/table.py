@@ -35,18 +35,18 @@ def read_table(name: str, data: bytes, limits: Limits) -> Results:
     if len(data) > limits.megabytes * MEGABYTE:
         raise UserError("packs.too_big", limit=limits.megabytes)
     problems = Problems()
-    records = read_records(data, limits, problems)
-    roles = _roles(records)
-    cells = {role: _cells(records, column, problems) for role, column in roles.items()}
+    whole = read_records(data, limits, problems)
+    roles = _roles(whole)
     taken = set(map(bare, roles.values()))
-    records = [(n, {k: v for k, v in row.items() if bare(k) not in taken}) for n, row in records]
+    records = [(n, {k: v for k, v in row.items() if bare(k) not in taken}) for n, row in whole]
     columns = read_columns(records, problems)
     if "reply" not in roles:
         raise UserError("results.no_replies_column")
+    items = _items(read_entries(records, columns, limits, problems), records, columns, problems)
+    kept = [record for record in whole if record[0] in items]  # Not, say, a row of totals.
+    cells = {role: _cells(kept, column, problems) for role, column in roles.items()}
     if len(models := list(dict.fromkeys(filter(None, cells.get("model", {}).values())))) > 1:
         raise UserError("results.several_models", names=listed(models))
-    entries = read_entries(records, columns, limits, problems)
-    items = _items(entries, records, columns, problems)
     sure = _confidences(cells.get("confidence", {}), roles.get("confidence", ""), problems)
     grades = {n: {roles["grade"]: grade} for n, grade in cells.get("grade", {}).items() if grade}
     problems.forget(*_ABOUT_WRONG_OPTIONS)
