@@ -24,13 +24,16 @@ def score(
     withhold: Annotated[
         bool, typer.Option("--withhold", help="Count answers not above t as abstained.")
     ] = False,
+    scorer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of another tool's grades to take.")
+    ] = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the leaderboard to a new file.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Mark stored runs, and rank them."""
-    runs = [api.load(file) for file in files]
+    runs = [api.load(file, scorer) for file in files]
     summaries = [run.score(threshold, withhold) for run in runs]
     boards = api.boards(runs, threshold, withhold) if csv or not as_json else []
     if csv:

@@ -27,6 +27,7 @@ _MAYBE_EMPTY = {
     *("trap", "trick", "trickquestion", "nessuna", "trappola", "trabocchetto"),
     "domandatrabocchetto",
 }
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "totale", "somma", "media")
 _MOST_ANSWERS = 20
 """Wrong options are checked against no more wordings of the answer than this."""
 _LABELS = ("id", "pair", "trap", "origin", "explanation")
@@ -89,6 +90,8 @@ class EntryReader:
         stated = self._columns.cell(record[1], "answer")
         if not version and not (isinstance(stated, str) and len(stated) > 2 and stated in passage):
             stated = unpacked(stated, record[0], surely=self._lists_answers)
+        if not (passage or stated or version) and question.casefold().rstrip(":") in _TOTALS:
+            raise UnusableRow("totals")
         complete = version == "2"
         read = self._answers.read_exported if complete else self._answers.read
         given = read(record, stated)

@@ -50,7 +50,7 @@ SAVED = {
     "padded cells": delimited([[f" {cell} " for cell in row] for row in TABLE]),
     "per cent signs": delimited(confident("{:.0%}".format)),
     "bare percentages": delimited(confident(lambda n: round(n * 100))),
-    "a row of totals": delimited([*TABLE, ["", "", "", "Total", "2.72"]]),
+    "a row of totals": delimited([*TABLE, ["Total", "", "", "", "2.72"]]),
     "full-width digits": delimited(TABLE).replace(b"0.57", "０．５７".encode()),
     "exponents": delimited(confident("{:.2E}".format)),
     "capitals": named(*map(str.upper, HEAD)),

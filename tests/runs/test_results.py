@@ -108,6 +108,13 @@ def test_both_forms_of_a_log_are_one_pack_and_are_ranked_together(monkeypatch, c
     assert "Leaderboard on planets" in out
 
 
+def test_the_command_takes_the_scorer_that_is_named(monkeypatch, capsys):
+    given = ("score", SAMPLES / "inspect_two_scorers.eval", "--json")
+    assert command(monkeypatch, capsys, *given)[0] == 1
+    status, out, _ = command(monkeypatch, capsys, *given, "--scorer", "exact")
+    assert (status, json.loads(out)[0]["binary"]) == (0, 0.2)
+
+
 def test_epochs_are_repeats_and_never_raise_n():
     run = load(SAMPLES / "inspect_epochs.eval")
     assert (run.score().items, run.repeats, run.header.style) == (4, 3, "choice")
