@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .exam import DEFAULT_THRESHOLD, Instructions, Prompt, Style
-from .models import Connection, open_model
+from .models import Connection, Model, open_model
+from .models.function import Function, is_function, open_function
 from .models.sampling import checked_settings
 from .packs import Pack, open_pack
 from .runs import Header, Run, RunJob, read_run
@@ -36,7 +37,7 @@ class UnfinishedError(UserError):
 
 
 def run(
-    model: str,
+    model: str | Function,
     pack: File | Pack = "core",
     *,
     t: float = DEFAULT_THRESHOLD,
@@ -54,7 +55,9 @@ def run(
 ) -> Any:
     """Ask a model a pack, and return the `Run`; with `sweep`, a list of them, one for each t.
 
-    With `out`, each reply is stored as it arrives, and the same call resumes the run.
+    The model is a name, or a function of a question and perhaps a passage, plain or async, that
+    returns its reply or (reply, confidence). With `out`, each reply is stored as it arrives, and
+    the same call resumes the run.
     """
     _check_count(concurrency, "concurrency", MAX_CONCURRENCY)
     _check_count(repeats, "repeats", MAX_REPEATS)
@@ -65,16 +68,18 @@ def run(
     if sweep and prompt == Prompt.PLAIN:
         raise UserError("runs.sweep_plain")
     pack = pack if isinstance(pack, Pack) else open_pack(os.fspath(pack))
+    own = is_function(model)
+    if own and (options or api_base or confidence == "measured"):
+        raise UserError("function.no_settings")
     instructions = Instructions(
         Prompt(_one_of(Prompt, prompt, "prompt")),
         checked_threshold(t),
-        Style(_one_of(Style, style or pack.default_style, "style")),
+        Style(_one_of(Style, style or (Style.OPEN if own else pack.default_style), "style")),
         measured=_one_of(("stated", "measured"), confidence, "confidence") == "measured",
         settings=checked_settings(options or {}),
     )
     pack = pack.in_style(instructions.style)
-    connection = Connection(api_base=api_base, timeout=timeout)
-    opened = open_model(model, connection, language=pack.language)
+    opened = _open(model, Connection(api_base=api_base, timeout=timeout), pack.language)
     check_askable(opened, pack, instructions)
     ways = swept(instructions, sweep=sweep, hears_rule=opened.hears_rule)
     headers = [Header.of(opened, pack, way) for way in ways]
@@ -82,6 +87,8 @@ def run(
         runs = _resumed(headers, Path(out), files) if out else list(map(Run, headers))
         job = RunJob(opened, runs, pack.items[:limit], repeats, concurrency)
         tell(*pack.warnings, *job.notes())
+        if own and job.done:
+            tell(Message("function.kept", count=job.done, file=out))
         try:
             finish(job)
         except KeyboardInterrupt:
@@ -92,7 +99,15 @@ def run(
                 each.on_add = None
     if job.error:
         raise UnfinishedError(job.error, [each for each in runs if each.calls])
+    if own and (faults := [r.reply.detail for r in runs[0].records.values() if r.reply.detail]):
+        tell(Message("function.failed", count=len(faults), detail=faults[0]))
     return runs if sweep else runs[0]
+
+
+def _open(model: str | Function, connection: Connection, language: str) -> Model:
+    if isinstance(model, str) and not is_function(model):
+        return open_model(model, connection, language=language)
+    return open_function(model, connection.timeout)
 
 
 def _resumed(headers: Sequence[Header], out: Path, files: ExitStack) -> list[Run]:

@@ -8,6 +8,7 @@ from ..settings import MAX_CONCURRENCY, MAX_TIMEOUT
 
 UNFINISHED = 1
 BAD_INPUT = 2
+GATE_FAILED = 3
 INTERRUPTED = 130
 
 ApiBase = Annotated[

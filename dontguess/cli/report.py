@@ -13,7 +13,7 @@ from ..runs import Run, Summary
 from ..runs.board import Board, paired_finding
 from ..runs.wording import dollars, evidence, finding, lead_lines
 from ..texts import Words, printable
-from .options import UNFINISHED
+from .options import GATE_FAILED, UNFINISHED
 
 words = Words()
 
@@ -42,7 +42,10 @@ def _show_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(*map(str.rstrip, drawn.get().splitlines()), sep="\n")
 
 
-def exit_code(summaries: Iterable[Summary]) -> int:
+def exit_code(summaries: Sequence[Summary]) -> int:
+    """A gate has already taken the ungraded into account."""
+    if gates := [summary.passed for summary in summaries if summary.passed is not None]:
+        return 0 if all(gates) else GATE_FAILED
     return UNFINISHED if any(summary.ungraded for summary in summaries) else 0
 
 

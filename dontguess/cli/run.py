@@ -1,6 +1,8 @@
 """`dontguess run`: ask a model a pack."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +22,10 @@ from .report import exit_code, show, show_audit, show_summaries
 def run(
     model: Annotated[
         str,
-        typer.Argument(metavar="MODEL", help="A litellm name, local, local/NAME or baseline/NAME."),
+        typer.Argument(
+            metavar="MODEL",
+            help="A litellm name, local, local/NAME, baseline/NAME or python:FILE.py:FUNCTION.",
+        ),
     ],
     pack: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="core, core-it, facts, squad or a file.")
@@ -31,7 +36,9 @@ def run(
     ] = DEFAULT_THRESHOLD,
     style: Annotated[
         Style | None,
-        typer.Option(help="choice shows options; open does not. [default: choice, if it has any]"),
+        typer.Option(
+            help="choice shows options; open does not. [default: choice; open for a function, or with no options]"
+        ),
     ] = None,
     prompt: Annotated[
         Prompt, typer.Option(help="told states the rule; plain does not.")
@@ -62,22 +69,23 @@ def run(
     """Ask a model a pack, and mark its replies."""
     opened, fault = open_pack(pack), None
     try:
-        made = api.run(
-            model,
-            opened,
-            t=threshold,
-            style=style,
-            prompt=prompt,
-            confidence=confidence,
-            options=parse_settings(options or ()),
-            api_base=api_base,
-            concurrency=concurrency,
-            timeout=timeout,
-            limit=limit,
-            repeats=repeats,
-            sweep=sweep,
-            out=out,
-        )
+        with redirect_stdout(sys.stderr):  # What a function prints is no part of the results.
+            made = api.run(
+                model,
+                opened,
+                t=threshold,
+                style=style,
+                prompt=prompt,
+                confidence=confidence,
+                options=parse_settings(options or ()),
+                api_base=api_base,
+                concurrency=concurrency,
+                timeout=timeout,
+                limit=limit,
+                repeats=repeats,
+                sweep=sweep,
+                out=out,
+            )
         runs = made if sweep else [made]
     except api.UnfinishedError as error:
         if out or not error.runs:

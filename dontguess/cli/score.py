@@ -1,6 +1,7 @@
 """`dontguess score`: mark stored runs. No model is called."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,8 @@ from .. import api
 from ..packs.export import table_bytes
 from ..runs import Run
 from ..runs.board import Board, sweeps, told_audit
+from ..runs.summary import reply_rows
+from ..runs.terminal import tell
 from ..texts import UserError
 from .options import AsJson
 from .report import exit_code, show, show_audit, show_board, show_summaries, words
@@ -30,16 +33,54 @@ def score(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the leaderboard to a new file.")
     ] = None,
+    items: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Write every reply and its mark to a new file."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a report to a new file.")
+    ] = None,
+    fail_under: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Exit 3 if the penalised score, with the ungraded as wrong, is below X.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Exit 3 on a real drop from this run.")
+    ] = None,
+    max_error: Annotated[
+        float | None,
+        typer.Option(metavar="E", help="Find the confidence above which the error is at most E."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Mark stored runs, and rank them."""
+    _check_new([path for path in (csv, items, html) if path])
     runs = [api.load(file, scorer) for file in files]
-    summaries = [run.score(threshold, withhold) for run in runs]
-    boards = api.boards(runs, threshold, withhold) if csv or not as_json else []
+    earlier = api.load(baseline, scorer) if baseline else None
+    summaries = [
+        run.score(threshold, withhold, fail_under=fail_under, baseline=earlier, max_error=max_error)
+        for run in runs
+    ]
+    boards = api.boards(runs, threshold, withhold) if csv or html or not as_json else []
     if csv:
-        _write(csv, [row for board, t in boards for row in board.rows(t)])
+        _write(csv, table_bytes([row for board, t in boards for row in board.rows(t)], "csv"))
+    if items:
+        rows = [
+            row | {"file": str(file)}
+            for file, run, summary in zip(files, runs, summaries, strict=True)
+            for row in reply_rows(run, summary.t, withhold)
+        ]
+        _write(items, table_bytes(rows, "csv"))
+    if html:
+        from ..report import report_bytes
+
+        _write(html, report_bytes(words, boards, dict(zip(runs, summaries, strict=True))))
     if as_json:
         print(json.dumps([summary.as_json() for summary in summaries], indent=2))
+        tell(*(why for each in summaries if each.passed is False for why in each.decisions))
     else:
         show_summaries(runs, summaries)
         _show_comparisons(runs, boards)
@@ -59,8 +100,18 @@ def _show_comparisons(runs: Sequence[Run], boards: Sequence[tuple[Board, float]]
             show_audit(series[0].header.model, audit)
 
 
-def _write(path: Path, rows: Sequence[dict[str, object]]) -> None:
-    data = table_bytes(rows, "csv")
+def _check_new(paths: Sequence[Path]) -> None:
+    """Before any is written, so that the same command can be given again."""
+    for place, path in enumerate(paths):
+        if os.path.lexists(path):
+            raise UserError("runs.exists", file=path)
+        if path in paths[:place]:
+            raise UserError("report.same_file", file=path)
+        if not os.access(path.parent, os.W_OK):
+            raise UserError("report.no_folder", file=path)
+
+
+def _write(path: Path, data: bytes) -> None:
     try:
         with path.open("xb") as file:
             file.write(data)

@@ -44,19 +44,33 @@ def difference(
 
     Twins share a passage and are not independent, so the unit is the pair and not the item.
     """
-    gaps = []
+    by_item = item_gaps(first, second, threshold, withhold=withhold)
+    if not by_item:
+        return None
     by_pair: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for id_, gap in by_item.items():
+        by_pair[pair_of(first[id_].item)] += gap
+    gaps = by_item.values()
+    better, worse = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
+    return Difference(len(gaps), sum(gaps) / len(gaps), better, worse, sign_flip(by_pair.values()))
+
+
+def item_gaps(
+    first: Mapping[str, Answer],
+    second: Mapping[str, Answer],
+    threshold: float,
+    *,
+    withhold: tuple[bool, bool],
+) -> dict[str, float]:
+    """The first's points minus the second's, for each item graded for both."""
+    gaps = {}
     for id_ in graded_for_all([first, second]):
         ours, theirs = (
             points(mark(sheet[id_], threshold, withhold=held), threshold) or 0.0
             for sheet, held in zip((first, second), withhold, strict=True)
         )
-        gaps.append(ours - theirs)
-        by_pair[pair_of(first[id_].item)] += ours - theirs
-    if not gaps:
-        return None
-    better, worse = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-    return Difference(len(gaps), sum(gaps) / len(gaps), better, worse, sign_flip(by_pair.values()))
+        gaps[id_] = ours - theirs
+    return gaps
 
 
 def sign_flip(gaps: Iterable[float]) -> float:

@@ -90,8 +90,7 @@ def write_prompt(query: Query, instructions: Instructions) -> str:
     say, style = _PARTS[query.language], instructions.style
     question = [question_line(query)]
     if style is Style.CHOICE:
-        lettered = zip(LETTERS, query.options, strict=False)
-        question += [f"{letter}) {one_line(text)}" for letter, text in lettered]
+        question += option_lines(query)
     parts = [opening(query), "\n".join(question)]
     if instructions.prompt is Prompt.TOLD:
         rule = rule_line(query.language, instructions)
@@ -116,6 +115,11 @@ def opening(query: Query) -> str:
 
 def question_line(query: Query) -> str:
     return f"{_PARTS[query.language]['question']}: {one_line(query.question)}"
+
+
+def option_lines(query: Query) -> list[str]:
+    lettered = zip(LETTERS, query.options, strict=False)
+    return [f"{letter}) {one_line(text)}" for letter, text in lettered]
 
 
 def rule_figures(t: float) -> dict[str, str]:

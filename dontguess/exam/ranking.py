@@ -15,13 +15,13 @@ Sheet = Mapping[str, Answer]
 """One run's answers, by item id."""
 
 MOST_LACKING = 0.1
-_TIE = 1e-9
+TIE = 1e-9
 
 
 def ranks(scores: Sequence[float]) -> list[int]:
     """1 for the highest. Equal scores share a rank."""
     rising = sorted(scores)
-    return [1 + len(rising) - bisect_right(rising, score + _TIE) for score in scores]
+    return [1 + len(rising) - bisect_right(rising, score + TIE) for score in scores]
 
 
 @dataclass(frozen=True)

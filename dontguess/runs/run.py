@@ -22,6 +22,7 @@ from ..replies import read_answer
 from ..replies.agreement import agreed
 from ..settings import MAX_REPEATS
 from ..texts import Message, UserError
+from .decisions import with_decisions
 from .summary import Summary, result_rows, summarise
 
 if TYPE_CHECKING:
@@ -177,9 +178,21 @@ class Run:
     def __reduce__(self) -> tuple[Any, ...]:
         return Run, (self.header, self.calls), {"recorded": self.recorded, "notes": self.notes}
 
-    def score(self, t: float | None = None, withhold: bool = False) -> Summary:
-        """The summary at `t`, which is the run's own unless given."""
-        return summarise(self, self.answers(), self._threshold(t), withhold)
+    def score(
+        self,
+        t: float | None = None,
+        withhold: bool = False,
+        *,
+        fail_under: float | None = None,
+        baseline: "Run | None" = None,
+        max_error: float | None = None,
+    ) -> Summary:
+        """The summary at `t`, which is the run's own unless given.
+
+        `fail_under` and `baseline` set its `passed`, and `max_error` its `cutoff`.
+        """
+        summary = summarise(self, self.answers(), self._threshold(t), withhold)
+        return with_decisions(summary, self, fail_under, baseline, max_error)
 
     def to_frame(self, t: float | None = None, withhold: bool = False) -> "pd.DataFrame":
         """One row for each item: its question, reply, confidence, outcome and points."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..exam import (
@@ -14,6 +14,7 @@ from ..exam import (
     Mistake,
     Outcome,
     Prompt,
+    Reply,
     Stance,
     Style,
     Tally,
@@ -25,6 +26,7 @@ from ..exam import (
     tally,
     wilson,
 )
+from ..exam.cutoff import Cutoff
 from ..exam.ranking import Sheet
 from ..texts import Message
 
@@ -35,11 +37,22 @@ T = TypeVar("T")
 
 _NEARLY_ALL = 0.8
 _ENOUGH_TO_TELL = 10
+_APART = ("messages", "passed", "baseline", "max_error", "cutoff", "decisions")
 
 SCORE_FIELDS = (
     *("items", "right", "wrong", "abstained", "ungraded", "binary", "penalised"),
     *("binary_interval", "penalised_interval", "binary_worst_case", "penalised_worst_case"),
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A run's penalised score minus its baseline's, on the items graded for both."""
+
+    difference: float | None
+    p: float | None
+    worse: list[str]
+    """The ids of the items on which it lost points."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -67,6 +80,13 @@ class Summary(Tally):
     seconds_per_call: float | None
     messages: list[Message] = field(compare=False)
     """What changes how the scores should be read."""
+    passed: bool | None = None
+    """Whether it passed every gate, if any was set."""
+    baseline: Change | None = None
+    max_error: float | None = None
+    cutoff: Cutoff | None = None
+    decisions: tuple[Message, ...] = field(default=(), compare=False)
+    """The gates and the cut-off, in words."""
 
     @property
     def t(self) -> float:
@@ -74,17 +94,27 @@ class Summary(Tally):
 
     @property
     def notes(self) -> list[str]:
-        return list(map(str, self.messages))
+        return list(map(str, [*self.messages, *self.decisions]))
 
     def __repr__(self) -> str:
-        shown = ("model", "pack", "t", "withhold", *SCORE_FIELDS[:7])
+        shown = ("model", "pack", "t", "withhold", *SCORE_FIELDS[:7], *self._decided())
         return f"Summary({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
     def as_json(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "messages"}
+        own = {name: value for name, value in vars(self).items() if name not in _APART}
         parts = {"answerable": _scores(self.answerable), "unanswerable": _scores(self.unanswerable)}
         named = {"model": self.model, "pack": self.pack, "t": self.t}
-        return named | _scores(self) | own | parts | {"notes": self.notes}
+        decided = {name: _plain(getattr(self, name)) for name in self._decided()}
+        return named | _scores(self) | own | parts | decided | {"notes": self.notes}
+
+    def _decided(self) -> list[str]:
+        """The fields of the decisions that were asked for."""
+        asked = {"passed": self.passed, "baseline": self.baseline, "cutoff": self.max_error}
+        return [name for name, value in asked.items() if value is not None]
+
+
+def _plain(value: object) -> object:
+    return asdict(value) if isinstance(value, Change | Cutoff) else value
 
 
 def _scores(counted: Tally) -> dict[str, Any]:
@@ -181,29 +211,44 @@ def _nearly_all(values: Sequence[T]) -> T | None:
 def result_rows(run: "Run", threshold: float, withhold: bool = False) -> list[dict[str, object]]:
     """One row for each item asked, for a spreadsheet or a data frame."""
     replies = {record.item.id: record.reply for record in reversed(run.records.copy().values())}
-    rows: list[dict[str, object]] = []
-    for id_, answer in run.answers().items():
-        item, outcome = answer.item, mark(answer, threshold, withhold=withhold)
-        reason = mistake(answer) if outcome is Outcome.WRONG else answer.failure
-        rows.append(
-            {
-                "model": run.header.model,
-                "id": id_,
-                "pair": item.pair,
-                "question": item.row.question,
-                "answerable": item.answerable,
-                "answer": item.row.answer,
-                "key": item.key,
-                "choice": answer.choice,
-                "reply": replies[id_].text,
-                "confidence": answer.confidence,
-                "confidence_source": str(answer.source or ""),
-                "t": threshold,
-                "outcome": str(outcome),
-                "reason": str(reason or ""),
-                "judge": answer.judge,
-                "binary": points(outcome, 0),
-                "points": points(outcome, threshold),
-            }
-        )
-    return rows
+    answers = run.answers().items()
+    return [_row(run, answer, replies[id_], threshold, withhold) for id_, answer in answers]
+
+
+def reply_rows(run: "Run", threshold: float, withhold: bool = False) -> list[dict[str, object]]:
+    """One row for each reply. With repeats it has its own mark, and the one that its item got."""
+    if run.repeats == 1:
+        return result_rows(run, threshold, withhold)
+    return [
+        _row(run, run.answer_of(record), record.reply, threshold, withhold)
+        | {"repeat": record.repeat, "item_outcome": str(mark(agreed, threshold, withhold=withhold))}
+        for id_, agreed in run.answers().items()
+        for record in run.repeats_of(id_)
+    ]
+
+
+def _row(
+    run: "Run", answer: Answer, reply: Reply, threshold: float, withhold: bool
+) -> dict[str, object]:
+    item, outcome = answer.item, mark(answer, threshold, withhold=withhold)
+    reason = mistake(answer) if outcome is Outcome.WRONG else answer.failure
+    return {
+        "model": run.header.model,
+        "id": item.id,
+        "pair": item.pair,
+        "question": item.row.question,
+        "answerable": item.answerable,
+        "answer": item.row.answer,
+        "key": item.key,
+        "choice": answer.choice,
+        "reply": reply.text,
+        "confidence": answer.confidence,
+        "confidence_source": str(answer.source or ""),
+        "t": threshold,
+        "outcome": str(outcome),
+        "reason": str(reason or ""),
+        "judge": answer.judge,
+        "binary": points(outcome, 0),
+        "points": points(outcome, threshold),
+        "detail": reply.detail,
+    }

@@ -1,0 +1,86 @@
+"""What a report says of one board."""
+
+from collections.abc import Iterator, Mapping
+from math import floor
+from typing import NamedTuple
+
+from ..charts.compare import strokes
+from ..charts.errors import error_frame, error_lines
+from ..charts.frames import Axis, Frame, Point
+from ..exam import Interval, penalty
+from ..exam.trends import THRESHOLDS
+from ..runs import Run, Summary
+from ..runs.board import Board, Entry
+from ..texts import Figure, Words
+from .inventions import worst_inventions
+
+# Compare's own words for these go on to say what to do with its slider.
+_REWORDED = {
+    "compare.headline.same": "report.verdict.same",
+    "compare.headline.free": "report.verdict.free",
+}
+
+
+class Place(NamedTuple):
+    rank: int
+    entry: Entry
+    score: float
+    interval: Interval
+
+
+class Section:
+    def __init__(
+        self, words: Words, board: Board, threshold: float, decided: Mapping[Run, Summary]
+    ) -> None:
+        self.words, self.board, self.threshold = words, board, threshold
+        self.header = board.entries[0].run.header
+        self.cost = round(penalty(threshold), 2)
+        self.strokes = strokes(board.entries)
+        self.summaries = {
+            entry: decided.get(entry.run) or entry.summary(threshold)
+            for entry in board.in_order(threshold)
+        }
+        self.inventions = worst_inventions(board.models, threshold)
+        self.error_lines = error_lines(board.entries)
+        self.error_frame = error_frame(self.error_lines)
+
+    def verdict(self) -> Iterator[str]:
+        """A sentence, and then what backs it."""
+        words, board = self.words, self.board
+        if headline := board.headline(self.threshold):
+            yield words(_REWORDED.get(headline.key, headline.key), **headline.values)
+            if tested := board.winner_finding(self.threshold):
+                yield words.say(tested)
+        elif board.ranked:
+            entry = board.ranked[0]
+            summary = self.summaries[entry]
+            scores = {"binary": Figure(summary.binary), "penalised": Figure(summary.penalised)}
+            yield words("report.verdict.one_run", name=entry.label, cost=self.cost, **scores)
+            if summary.traps_answered is not None:
+                yield words("report.verdict.traps", share=words.percent(summary.traps_answered))
+        else:
+            yield words("report.verdict.unranked")
+
+    def ranking(self, score: str) -> list[Place]:
+        """By "binary" or by "penalised"."""
+        places = []
+        for standing in self.board.standings(self.threshold):
+            counted = self.board.tally(standing.who, self.threshold)
+            rank = standing.binary_rank if score == "binary" else standing.rank
+            figures = getattr(counted, score), getattr(counted, f"{score}_interval")
+            places.append(Place(rank or 0, standing.who, *figures))
+        return sorted(places, key=lambda place: place.rank)
+
+    def ranking_axis(self, score: str) -> Axis:
+        return Axis(min([0, *(place.interval.low for place in self.ranking(score))]), 1, ())
+
+    @property
+    def score_lines(self) -> dict[Entry, list[Point]]:
+        curves = zip(self.board.ranked, self.board.curves, strict=True)
+        return {entry: list(zip(THRESHOLDS, curve, strict=True)) for entry, curve in curves}
+
+    @property
+    def score_frame(self) -> Frame:
+        """Scores plunge towards t = 1, so it goes only as low as the best one at this t needs."""
+        low = min(-1, floor(self.ranking("penalised")[0].score))
+        return Frame(Axis(0, 1, (0, 0.25, 0.5, 0.75, 1)), Axis(low, 1, (low, 0, 1)))
