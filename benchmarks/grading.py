@@ -60,10 +60,11 @@ def main():
     )
     for name, part in parts.items():
         print(f"| {name} | {len(part)} |", *(f"{share:.1%} |" for share in shares(part)))
-    parsing = seconds(json.loads, islice(cycle(lines), given.timed))
-    grading = seconds(graded, islice(cycle(cases), given.timed))
-    print(f"\n{given.timed} answers: {parsing:.2f} s to parse, {grading:.1f} s to mark,", end=" ")
-    print(f"{grading / parsing:.0f} times as long")
+    print("\n| answers | parsing, s | marking, s | ratio |\n|---|---|---|---|")
+    for count in (given.timed // 10, given.timed):
+        parsing = seconds(json.loads, islice(cycle(lines), count))
+        grading = seconds(graded, islice(cycle(cases), count))
+        print(f"| {count} | {parsing:.2f} | {grading:.1f} | {grading / parsing:.0f} |")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def run(
     style: Annotated[
         Style | None,
         typer.Option(
-            help="choice shows options; open does not. [default: choice; open for a function, or with no options]"
+            help="choice shows options; open does not. [default: choice; for a function, open]"
         ),
     ] = None,
     prompt: Annotated[
