@@ -67,9 +67,9 @@ def test_a_gate_in_ci(execute, tmp_path):
         (tmp_path / "bot.py").write_text(BOT.format(on_traps=on_traps))
         return execute("sh", "-ec", recipe("commands.md", "A gate in CI"))
 
-    assert build("The documents do not say.").returncode == 2  # There is no baseline yet.
+    assert build("The text does not say.").returncode == 2  # There is no baseline yet.
     (tmp_path / "new.jsonl").rename(tmp_path / "main.jsonl")
-    assert build("The documents do not say.").returncode == 0
+    assert build("The text does not say.").returncode == 0
     bluffing = build("Ada Orsel.")
     assert (bluffing.returncode, bluffing.stdout.count("Failed: ")) == (3, 2)
     assert "Ada Orsel." in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -12,8 +12,10 @@ from ..tabs import Handler, View, on, remembered, translated, when_shown
 from ..visit import Visit
 from ..widgets.basic import chart, panel, picked
 from .details import behaviour, calibration_key, full_table, paired
+from .errors import error_chart
 from .grid import PAGE, grid
 from .replies import take_verdict
+from .report import report_link
 from .scene import Scene
 
 
@@ -47,17 +49,22 @@ class Sections:
             remembered(translated(side, label=f"compare.paired.{label}"), self._choose_sides)
         with fold("calibration", self._calibration):
             self._chart, self._key = chart(visible=False), panel()
+        with fold("error", self._error):
+            self._errors = panel()
         with fold("behaviour", self._behaviour):
             self._audits = panel()
         with fold("grid", self._grid) as self._grid_fold:
             self._items = panel()
         on(self._items.click, self._pick)
+        self._report = panel()
 
     def paint(self, visit: Visit, *, only_t_moved: bool = False) -> View:
         parts = {"table": self._table, "paired": self._paired, "grid": self._grid}
+        view: View = {}
         if not only_t_moved:
             parts |= {"calibration": self._calibration, "behaviour": self._behaviour}
-        view: View = {}
+            parts["error"] = self._error
+            view[self._report] = report_link(visit)
         for name in parts.keys() & visit.state(Scene).unfolded:
             view |= parts[name](visit)
         return view
@@ -91,6 +98,9 @@ class Sections:
             self._chart: gr.update(value=figure, visible=bool(sure)),
             self._key: calibration_key(visit.words, list(sure)),
         }
+
+    def _error(self, visit: Visit) -> View:
+        return {self._errors: error_chart(visit.words, visit.state(Scene).board)}
 
     def _behaviour(self, visit: Visit) -> View:
         return {self._audits: html(behaviour(visit.words, visit.state(Scene).comparison))}

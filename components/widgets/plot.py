@@ -20,8 +20,9 @@ class Plot:
         for tick in frame.y.ticks:
             self.line([(frame.x.low, tick), (frame.x.high, tick)], "grid" if tick else "zero")
 
-    def line(self, points: Iterable[Point], style: str) -> None:
-        self._shapes.append(h("polyline", points=self._frame.path(points), class_=style))
+    def line(self, points: Iterable[Point], style: str, colour: str = "") -> None:
+        route, ink = self._frame.path(points), f"--ink:{colour}" if colour else None
+        self._shapes.append(h("polyline", points=route, class_=style, style=ink))
 
     def area(self, points: Iterable[Point], style: str) -> None:
         self._shapes.append(h("polygon", points=self._frame.path(points), class_=style))

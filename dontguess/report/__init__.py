@@ -26,7 +26,11 @@ def report_bytes(
 ) -> bytes:
     """A section for each board and its t. `decided` holds the summaries that have gates."""
     page = _TEMPLATES.get_template("report.html").render(
-        sections=[Section(words, board, threshold, decided) for board, threshold in boards],
+        sections=[
+            Section(words, board, threshold, decided)
+            for board, threshold in boards
+            if board.entries
+        ],
         words=words,
         dollars=dollars,
         judge_name=judge_name,
