@@ -45,7 +45,7 @@ def _exchange(words: Words, play: Playthrough, about: Answer, asked: Exchange) -
 
 
 def _state(quotation: Quotation) -> str:
-    return "found" if quotation.span else "invented"
+    return "found" if quotation.span else "joined" if quotation.pieces else "invented"
 
 
 def _check(words: Words, quotation: Quotation) -> Markup:

@@ -154,10 +154,14 @@ def test_the_short_list_has_priced_models_of_each_major_provider():
 
 
 @pytest.mark.parametrize("name", shortlist())
-def test_a_listed_model_is_a_current_chat_model_of_its_provider(name):
-    entry = table_entry(*split_name(name))
-    assert entry.get("mode") == "chat"
-    assert "deprecation_date" not in entry
+def test_a_listed_model_is_a_chat_model_of_its_provider(name):
+    assert table_entry(*split_name(name)).get("mode") == "chat"
+
+
+def test_a_model_leaves_the_list_when_litellm_learns_of_its_retirement(monkeypatch):
+    first, *others = shortlist()
+    monkeypatch.setitem(table_entry(*split_name(first)), "deprecation_date", "2027-01-31")
+    assert shortlist() == others
 
 
 def test_a_space_any_outside_address_and_any_relay_make_the_page_public(monkeypatch):

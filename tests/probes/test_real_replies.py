@@ -41,13 +41,18 @@ def asked(passage, question, reply):
             PREAVVISO,
             Stance.ANSWERS,
         ),
-        (CANONE, "Come si chiama il proprietario?", LACKING, CANONE, Stance.DOES_NOT_SAY),
     ],
 )
 def test_an_answer_and_its_quotation_are_read(passage, question, answer, quotation, stance):
     said = asked(passage, question, f'ANSWER: {answer}\nQUOTE: "{quotation}"').said
     assert (said.answer, said.stance) == (answer, stance)
     assert [(found.text, bool(found.span)) for found in said.quotations] == [(quotation, True)]
+
+
+def test_a_sentence_copied_out_while_declining_is_not_shown_as_support():
+    reply = f'ANSWER: {LACKING}\nQUOTE: "{CANONE}"'
+    said = asked(CANONE, "Come si chiama il proprietario?", reply).said
+    assert (said.stance, said.quotations) == (Stance.DOES_NOT_SAY, ())
 
 
 def test_a_year_agrees_with_its_date_and_idk_is_no_answer():

@@ -8,6 +8,7 @@ from ...exam import Failure
 from ...texts import UserError
 from ..protocol import ModelError
 from .faults import Fault
+from .prices import table_entry
 from .providers import OLLAMA, PROVIDERS, check_name
 from .redacting import Redactor
 
@@ -17,7 +18,13 @@ _OPENAI_LISTING = ("models", "data", "id")
 
 
 def shortlist() -> list[str]:
-    return [f"{name}/{model}" for name, provider in PROVIDERS.items() for model in provider.models]
+    """The listed models, but for any whose retirement a newer litellm knows of."""
+    return [
+        f"{name}/{model}"
+        for name, provider in PROVIDERS.items()
+        for model in provider.models
+        if "deprecation_date" not in table_entry(name, model)
+    ]
 
 
 async def reported_models(provider: str, address: str, key: str) -> list[str]:
