@@ -90,6 +90,7 @@ class Tab(ABC):
     def start(self, visit: Visit, *jobs: Job[Any]) -> None:
         """Start work, from the event loop. It outlasts the page, and every page follows it."""
         for job in jobs:
+            job.ticket.party = visit.party
             job.start()
         visit.jobs.setdefault(self.name, []).extend(jobs)
 

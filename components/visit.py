@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from dontguess.models import Model
 from dontguess.models.access import Access
 from dontguess.models.embedded.store import download_due
+from dontguess.models.embedded.turns import Party
 from dontguess.packs import Pack
 from dontguess.runs.jobs import Job
 from dontguess.runs.store import RunStore
@@ -35,6 +36,7 @@ class Visit:
         """The query of a followed link, for each tab that has yet to read it."""
         self.jobs: dict[str, list[Job[Any]]] = {}
         """Each tab's work, until a page has shown how it ended."""
+        self.party = Party()
         self.downloads: dict[str, Callable[[], bytes]] = {}
         self.agreed: set[str] = set()
         """The questions answered yes for the step under way."""

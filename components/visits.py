@@ -64,7 +64,7 @@ class Visits:
                 visit.empty()
                 for session in self._sessions_of(visit):
                     self._close(session)
-            elif absent and visit.access.links:
+            elif absent and visit.access.holds_keys:
                 self._forget_keys(visit)
 
     def routes(self) -> list[Route]:
@@ -82,7 +82,7 @@ class Visits:
 
     def _forget_keys(self, visit: Visit) -> None:
         visit.stop_work()  # A job's model holds its key.
-        visit.access.links.clear()
+        visit.access.forget_keys()
         visit.keys_lapsed = True
         for session in self._sessions_of(visit):
             self.pages[session].is_stale = True

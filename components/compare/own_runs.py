@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from dontguess.models.protocol import explained
 from dontguess.runs import Run
 from dontguess.runs.asking import CallCount, RunJob
 from dontguess.runs.board import entries_of
@@ -83,7 +84,8 @@ def _line(job: RunJob) -> Line:
     elif job.error:
         said.append(job.error.message)
     elif job.finished and calls.faults:
-        said.append(Message("compare.run.again", count=calls.faults.total()))
+        again = Message("compare.run.again", count=calls.faults.total())
+        said.append(explained(again, calls.detail))
     return Line(job.model.name.removeprefix("local/"), calls, list(filter(None, said)))
 
 

@@ -7,7 +7,8 @@ import gradio as gr
 
 from dontguess.models import BASELINES
 from dontguess.models.embedded import OFFERED
-from dontguess.models.remote.providers import PROVIDERS, split_name
+from dontguess.models.remote.providers import PROVIDERS, environment_address, split_name
+from dontguess.texts import Words
 
 from ..markup import Content, html, note, notice
 from ..tabs import Handler, View, edited, on, remembered, translated, when_shown
@@ -96,11 +97,12 @@ class _ConnectionForm:
     async def _connect(self, visit: Visit, provider: str, key: str, address: str) -> View:
         await visit.access.connect(provider, visit.typed(key), visit.typed(address))
         visit.keys_lapsed = False
-        return self._held(visit) | self._picker.listed(visit) | {self._key: "", self._address: ""}
+        view = self._held(visit) | self._picker.listed(visit)
+        return view | self._fit_address(visit) | {self._key: ""}
 
     def _forget_all(self, visit: Visit) -> View:
         visit.access.links.clear()
-        return self._held(visit) | self._picker.listed(visit)
+        return self._held(visit) | self._picker.listed(visit) | self._fit_address(visit, empty=True)
 
     def _follow(self, visit: Visit, chosen: Any) -> View:
         """Turn to the provider of the model just chosen, dropping what was typed for another."""
@@ -112,15 +114,19 @@ class _ConnectionForm:
         return {self._provider: provider, self._key: ""} | self._fit_address(visit, empty=True)
 
     def _fit_address(self, visit: Visit, *, empty: bool = False) -> View:
-        provider = self._shown_provider(visit)
+        """The address in use stays in its box, or the next key would go to another server."""
+        provider, links = self._shown_provider(visit), visit.access.links
         takes = visit.access.takes_address(provider)
-        hint = PROVIDERS[provider].usual_address or visit.words("models.optional")
+        hint = PROVIDERS[provider].usual_address or _destination(visit.words, provider)
         box = gr.update(
             placeholder=hint if takes else "",
             interactive=takes,
             visible=visit.settings.takes_addresses,
         )
-        return {self._address: box | {"value": ""} if empty or not takes else box}
+        held = {name: link.connection.api_base for name, link in links.items()}
+        if empty or not takes or any(held.values()):
+            box["value"] = held.get(provider) or ""
+        return {self._address: box}
 
     def _held(self, visit: Visit) -> View:
         lapsed: Content = notice(visit.words("models.keys_lapsed")) if visit.keys_lapsed else None
@@ -128,6 +134,12 @@ class _ConnectionForm:
             self._status: html(lapsed, map(note, _sentences(visit))),
             self._forget: gr.update(visible=bool(visit.access.links)),
         }
+
+
+def _destination(words: Words, provider: str) -> str:
+    """Where calls go when no address is given."""
+    key = "models.hosts_server" if environment_address(provider) else "models.own_servers"
+    return words(key, provider=PROVIDERS[provider].label)
 
 
 def _sentences(visit: Visit) -> Iterator[str]:
@@ -138,7 +150,9 @@ def _sentences(visit: Visit) -> Iterator[str]:
             values = {"address": address, "count": len(link.reported), "prefix": name}
             yield "✓ " + words(key, provider=provider.label, **values)
         elif link:
-            yield "✓ " + words("models.key_held", provider=provider.label)
+            yield "✓ " + words(
+                "models.key_held", provider=provider.label, to=_destination(words, name)
+            )
         elif access.has_environment_key(name):
             yield words("models.key_in_environment", provider=provider.label)
     if settings.public and settings.host_models:

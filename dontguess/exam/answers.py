@@ -35,6 +35,9 @@ class Failure(StrEnum):
     TIMEOUT = "timeout"
     FAILED = "failed"
     BAD_KEY = "bad_key"
+    FORBIDDEN = "forbidden"
+    """The key is known, but may not use that model."""
+    BLOCKED_REGION = "blocked_region"
     UNKNOWN_MODEL = "unknown_model"
     UNREACHABLE = "unreachable"
     QUOTA = "quota"
@@ -49,6 +52,8 @@ class Failure(StrEnum):
 
 _FATAL = {
     Failure.BAD_KEY,
+    Failure.FORBIDDEN,
+    Failure.BLOCKED_REGION,
     Failure.UNKNOWN_MODEL,
     Failure.UNREACHABLE,
     Failure.QUOTA,

@@ -1,6 +1,7 @@
 """What one visitor may call, and on whose key."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from threading import Thread
 
 from ..settings import Settings
 from ..texts import UserError
@@ -10,6 +11,7 @@ from .costs import is_built_in
 from .protocol import Connection, Model
 from .remote import open_remote
 from .remote.catalogue import reported_models, shortlist
+from .remote.model import load_wire
 from .remote.providers import (
     PROVIDERS,
     check_address,
@@ -47,6 +49,18 @@ class Access:
     def has_environment_key(self, provider: str) -> bool:
         return not self.settings.public and bool(environment_key(provider))
 
+    @property
+    def holds_keys(self) -> bool:
+        return any(link.connection.api_key for link in self.links.values())
+
+    def forget_keys(self) -> None:
+        """Addresses stay, or a text meant for one would go to the provider of the same name."""
+        self.links = {
+            provider: replace(link, connection=replace(link.connection, api_key=""))
+            for provider, link in self.links.items()
+            if link.connection.api_base
+        }
+
     def offered(self) -> dict[str, bool]:
         """Remote models to list, each with whether it takes a key of the visitor's."""
         reported = (name for link in self.links.values() for name in link.reported)
@@ -66,6 +80,8 @@ class Access:
         lists = address and provider not in ("anthropic", "gemini")
         reported = await reported_models(provider, address, key) if lists else []
         self.links[provider] = Link(Connection(key, address or None), tuple(reported))
+        # Now, so that the first reply does not wait for it.
+        Thread(target=load_wire, args=(provider, address), daemon=True).start()
 
     def open(self, name: str, language: str) -> Model:
         if is_built_in(check_name(name)):

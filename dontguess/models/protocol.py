@@ -18,6 +18,11 @@ class ModelError(UserError):
         self.detail = detail
 
 
+def explained(cause: Message, detail: str) -> Message:
+    """Our reading of a fault can be wrong, so the provider's own words follow it."""
+    return Message("models.explained", cause=cause, detail=detail) if detail else cause
+
+
 @dataclass(frozen=True)
 class Connection:
     """How to reach a model that is not embedded."""

@@ -5,19 +5,21 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ..exam import Failure, Instructions, Item, Query, Reply
 from ..exam.prompts import WORDING
 from ..models import Model, ModelError
-from ..models.remote.faults import status_in
+from ..models.remote.faults import kind_of_error
 from ..settings import DEFAULT_CONCURRENCY
-from ..texts import Message
+from ..texts import Message, UserError
 from .jobs import Job
 from .run import Record, Run
 
 Call = tuple[Run, Item, int]
 """An item to ask for a run, and which repeat that is."""
 
+_TRIAL_CALLS = 5
 _COUNTED_APART = (
     Failure.TIMEOUT,
     Failure.EMPTY,
@@ -47,17 +49,22 @@ class CallCount:
     faults: Counter[str]
     """Those that brought no usable reply, by their `Failure` or a closer name for it."""
     left: int
+    detail: str = ""
+    """What the provider said about the first fault that it explained."""
 
     @property
     def total(self) -> int:
         return self.answered + self.faults.total() + self.left
 
 
+def _error_of(reply: Reply) -> str:
+    return kind_of_error(reply.detail) if reply.failure is Failure.FAILED else ""
+
+
 def _fault(reply: Reply) -> str:
-    status = status_in(reply.detail) if reply.failure is Failure.FAILED else None
-    if status == 429:
+    if _error_of(reply) == "HTTP 429":
         return "rate_limited"
-    if status and status >= 500:
+    if _error_of(reply).startswith("HTTP 5"):
         return "server_error"
     return str(reply.failure if reply.failure in _COUNTED_APART else Failure.FAILED)
 
@@ -76,12 +83,16 @@ class RunJob(Job[Model]):
         self._missing = [(run, item, n) for run, item, n in wanted if run.needs(item.id, n)]
         self.done, self.total = len(wanted) - len(self._missing), len(wanted)
         self._again = sum((item.id, n) in run.records for run, item, n in self._missing)
+        # Calls that failed before prove nothing: five bad items must not bar the rest for ever.
+        fresh = ((run, i.id, n) for run, i, n in self._missing if (i.id, n) not in run.records)
+        self._trial = list(islice(fresh, _TRIAL_CALLS))
 
     def count(self) -> CallCount:
         records = [run.records.get((item.id, n)) for run, item, n in self._missing]
         faults = Counter(_fault(each.reply) for each in records if each and each.reply.failure)
         left = sum(each is None for each in records)
-        return CallCount(self.total - faults.total() - left, faults, left)
+        detail = next((each.reply.detail for each in records if each and each.reply.detail), "")
+        return CallCount(self.total - faults.total() - left, faults, left, detail)
 
     def notes(self) -> Iterator[Message]:
         """What someone who continues earlier runs should be told first."""
@@ -104,3 +115,14 @@ class RunJob(Job[Model]):
             if run.needs(item.id, repeat):
                 reply = await ask_one(self.model, item.query, run.header.instructions)
                 run.add(Record(item, reply, repeat, self.model.server))
+                self._end_if_hopeless(reply)
+
+    def _end_if_hopeless(self, reply: Reply) -> None:
+        """Providers reword their errors. One that is not recognised is known by its recurring."""
+        if not reply.failure:
+            self._trial = []
+        records = (run.records.get((id_, n)) for run, id_, n in self._trial)
+        failed = [record.reply for record in records if record and _error_of(record.reply)]
+        if len(failed) == _TRIAL_CALLS and len(set(map(_error_of, failed))) == 1:
+            cause = Message("runs.hopeless", count=_TRIAL_CALLS)
+            raise UserError("models.explained", cause=cause, detail=failed[0].detail)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from ..models import ChatModel, Model, ModelError
+from ..models.embedded.turns import TICKET, Ticket
 from ..texts import Message, UserError
 
 M = TypeVar("M", bound=Model)
@@ -20,8 +21,8 @@ class Job(ABC, Generic[M]):
     """One model's task. Its fields fill in as replies arrive, and outlast a failure."""
 
     model: M
-    status: Message | None = field(default=None, init=False)
-    """A slow first step, such as a download, while that lasts."""
+    ticket: Ticket = field(default_factory=Ticket, init=False, repr=False)
+    _step: Message | None = field(default=None, init=False)
     done: int = field(default=0, init=False)
     total: int = field(default=0, init=False)
     failures: list[ModelError] = field(default_factory=list, init=False)
@@ -39,6 +40,13 @@ class Job(ABC, Generic[M]):
     def running(self) -> bool:
         return self.task is not None and not self.task.done()
 
+    @property
+    def status(self) -> Message | None:
+        """What it is waiting for: a slow first step, such as a download, or other visitors."""
+        if ahead := self.ticket.others_ahead():
+            return Message("embedded.queued", count=ahead)
+        return self._step
+
     def start(self) -> None:
         """It carries on whether or not anyone follows it. Call this on the event loop."""
         self.task = asyncio.create_task(self.run())
@@ -55,10 +63,13 @@ class Job(ABC, Generic[M]):
 
     async def prepare(self) -> None:
         async for step in self.model.prepare():
-            self.status = step
-        self.status = None
+            self._step = step
+        self._step = None
 
     async def run(self) -> None:
+        # A job that another one runs keeps that one's place.
+        self.ticket = TICKET.get(self.ticket)
+        queued = TICKET.set(self.ticket)
         try:
             await self.prepare()
             await self.work()
@@ -68,7 +79,8 @@ class Job(ABC, Generic[M]):
             self.error = self.error or UserError("failure.failed")
             raise
         finally:
-            self.status, self.finished = None, True
+            self._step, self.finished = None, True
+            TICKET.reset(queued)
 
     async def each(
         self, tasks: Sequence[T], do: Callable[[T], Awaitable[None]], at_once: int

@@ -16,7 +16,7 @@ from .asking import RunJob
 from .run import Run
 from .store import RunStore
 
-# Each embedded call fills a core, and other visitors' questions wait behind those in the queue.
+# Each embedded call fills a core.
 _BUILT_IN_CONCURRENCY = 2
 
 

@@ -91,7 +91,7 @@ class Header:
 
     @property
     def filename(self) -> str:
-        """Such as core.openai-gpt-4o.open-told-0.75.jsonl. It is safe in a path and an address."""
+        """Such as core.xai-grok-4.7.open-told-0.75.jsonl. It is safe in a path and an address."""
         way = [str(self.style)]
         if self.hears_rule:
             way += ["plain" if self.told_threshold is None else f"told-{self.t:g}"]

@@ -3,22 +3,25 @@
 import json
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 
+import dontguess
+from dontguess.api import UnfinishedError
 from dontguess.exam import Failure, Instructions, write_prompt
 from dontguess.models import Connection, ModelError, Turn, complete, estimate_cost, open_model
 from dontguess.models.remote import faults
 from dontguess.models.remote.providers import check_address
 from dontguess.texts import UserError
 from tests.support.calling import GOOD, QUERY, ask, wait
+from tests.support.provider_replies import KEY, REPLIES
 from tests.support.scripted import HANG_UP, Fail, Say, ScriptedServer, in_turn
 from tests.support.serving import ROOT, free_port
 
-KEY = "secret-0123456789"
 # `openai/` with an address is called directly; `llamafile/` is the same format through litellm.
 DIRECT, LITELLM, OLLAMA = "openai/x", "llamafile/x", "ollama_chat/x"
 ANTHROPIC, GEMINI = "anthropic/x", "gemini/x"
@@ -80,47 +83,79 @@ def test_a_refusal_in_words_is_refused_unless_it_goes_on_to_answer():
     assert outcome(DIRECT, f"I can't help noticing it.\n{GOOD}")[0].failure is None
 
 
-def anthropic(status, kind, message):
-    return Fail(status, {"type": "error", "error": {"type": kind, "message": message}})
-
-
-def gemini(status, message, **more):
-    return Fail(status, {"error": {"code": status, "message": message, **more}})
-
-
-NO_CREDIT = {"error": {"message": "You exceeded your current quota.", "code": "insufficient_quota"}}
-OPENAI_FAULTS = [
-    (Fail(401, f"Incorrect API key provided: {KEY}"), Failure.BAD_KEY),
-    (Fail(404, "The model `x` does not exist."), Failure.UNKNOWN_MODEL),
-    (Fail(429, NO_CREDIT), Failure.QUOTA),
-    (Fail(402, "Payment required."), Failure.QUOTA),
-    (Fail(429, "Slow down.", {"Retry-After": "86400"}), Failure.QUOTA),
-    (Fail(400, "This model's maximum context length is 8192 tokens."), Failure.TOO_LONG),
-    (Fail(400, "the request exceeds the available context size"), Failure.TOO_LONG),
-    (Fail(403, "Your input was flagged by moderation."), Failure.REFUSED),
-    (Fail(400, "Something is amiss."), Failure.FAILED),
-]
-FAULTS = [
-    *((name, *fault) for name in (DIRECT, LITELLM) for fault in OPENAI_FAULTS),
-    (ANTHROPIC, anthropic(401, "authentication_error", "invalid x-api-key"), Failure.BAD_KEY),
-    (ANTHROPIC, anthropic(404, "not_found_error", "model: x"), Failure.UNKNOWN_MODEL),
-    (ANTHROPIC, anthropic(400, "error", "Your credit balance is too low."), Failure.QUOTA),
-    (ANTHROPIC, anthropic(400, "error", "prompt is too long: 9 > 8 maximum"), Failure.TOO_LONG),
-    (GEMINI, gemini(400, "API key not valid. Please pass a valid API key."), Failure.BAD_KEY),
-    (GEMINI, gemini(404, "models/x is not found for API version v1beta"), Failure.UNKNOWN_MODEL),
-    (GEMINI, gemini(429, "Please retry in 9s.", quotaId="RequestsPerDay"), Failure.QUOTA),
-    (GEMINI, gemini(400, "The input exceeds the maximum number of tokens."), Failure.TOO_LONG),
-    (OLLAMA, Fail(404, {"error": "model 'x' not found"}), Failure.UNKNOWN_MODEL),
-    (OLLAMA, Fail(400, {"error": "the input length exceeds the context length"}), Failure.TOO_LONG),
-]
+def routes(reply):
+    """Every reply comes by both ways of calling, and in its provider's own format too."""
+    return [
+        DIRECT,
+        LITELLM,
+        *{"anthropic": [ANTHROPIC], "gemini": [GEMINI], "ollama": [OLLAMA]}.get(reply.provider, []),
+    ]
 
 
 @pytest.mark.parametrize("streamed", [False, True])
-@pytest.mark.parametrize(("name", "response", "failure"), FAULTS)
-def test_a_lasting_fault_is_named_after_one_call(name, response, failure, streamed):
-    error, requests = outcome(name, response, streamed=streamed)
-    assert (error.failure, len(requests)) == (failure, 1)
+@pytest.mark.parametrize(
+    ("name", "reply"),
+    [pytest.param(n, r, id=f"{n}-{r.words[:30]}") for r in REPLIES for n in routes(r)],
+)
+def test_a_fault_is_named_in_the_providers_words_and_tried_again_only_if_it_passes(
+    name, reply, streamed
+):
+    error, requests = outcome(name, reply.response, streamed=streamed)
+    assert (error.failure, len(requests)) == (reply.failure, reply.attempts)
+    assert f"(HTTP {reply.status}: {reply.words.replace(KEY, '[key]')})" in str(error)
     assert KEY not in f"{error} {error.detail}"
+
+
+@both_paths
+@pytest.mark.parametrize("streamed", [False, True])
+@pytest.mark.parametrize("ending", ["insufficient_system_resource", "error", "abort"])
+def test_half_a_reply_is_ungraded_and_never_stops_a_run(name, ending, streamed):
+    result, _ = outcome(name, Say("ANSWER: A", ending), streamed=streamed)
+    assert result.failure in (Failure.CUT_OFF, Failure.FAILED)
+
+
+@both_paths
+@pytest.mark.parametrize("response", [Fail(400, "Newly worded."), Fail(503), HANG_UP])
+def test_a_run_whose_first_five_calls_fail_alike_is_stopped(name, response):
+    with ScriptedServer(in_turn(response)) as server, pytest.raises(UnfinishedError) as stopped:
+        dontguess.run(name, api_base=server.url, concurrency=1)
+    assert len({request.prompt for request in server.requests}) == 5
+    said = "Connection error" if response is HANG_UP else response.body
+    assert "first 5 calls" in str(stopped.value)
+    assert said in str(stopped.value)
+
+
+BROKEN_OFF = Fail(200, b'{"choices": [', {"Content-Length": 99, "Connection": "close"})
+
+
+@both_paths
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Say("ANSWER", "length")],
+        [Say("ANSWER", "error")],
+        [BROKEN_OFF],
+        [Fail(400, "maximum context length")],
+        [*[Fail(400)] * 4, Fail(422)],
+        [GOOD, Fail(400)],
+    ],
+)
+def test_no_other_run_is_stopped(name, steps):
+    with ScriptedServer(in_turn(*steps)) as server:
+        assert len(dontguess.run(name, api_base=server.url, concurrency=1, limit=7).records) == 7
+
+
+def test_five_items_that_always_fail_do_not_bar_the_rest(tmp_path):
+    with ScriptedServer(in_turn(*[Fail(400)] * 10, GOOD)) as server:
+        options = {
+            "api_base": server.url,
+            "concurrency": 1,
+            "limit": 8,
+            "out": tmp_path / "r.jsonl",
+        }
+        with pytest.raises(UnfinishedError):
+            dontguess.run(DIRECT, **options)
+        assert dontguess.run(DIRECT, **options).score().ungraded == 5
 
 
 def test_a_provider_that_litellm_lacks_stops_the_run():
@@ -230,8 +265,31 @@ def test_ollama_is_given_room_for_a_long_passage_and_caught_if_it_cuts_it():
         with pytest.raises(ModelError, match="too long"):
             ask(model_on(server, "ollama/x"), long)
     assert server.requests[0].body["options"]["num_ctx"] > 10_100
-    assert server.requests[0].body["truncate"] is False
     assert server.lookups == []
+
+
+def test_ollama_keeps_its_own_context_or_the_one_given_and_may_drop_nothing():
+    with ScriptedServer(in_turn(GOOD)) as server:
+        for options in ({}, {"num_ctx": 20_000}):
+            dontguess.run(OLLAMA, api_base=server.root, limit=1, options=options)
+    bodies = [request.body for request in server.requests]
+    assert [body["options"].get("num_ctx") for body in bodies] == [None, 20_000]
+    assert [(body["truncate"], body["shift"]) for body in bodies] == [(False, False)] * 2
+
+
+def test_ollama_is_asked_one_at_a_time():
+    busy = threading.Lock()
+
+    def script(_):
+        if not busy.acquire(blocking=False):
+            return "Queued behind another call."
+        time.sleep(0.05)
+        busy.release()
+        return GOOD
+
+    with ScriptedServer(script) as server:
+        run = dontguess.run(OLLAMA, api_base=server.root, limit=8)
+    assert [record.reply.text for record in run.calls] == [GOOD] * 8
 
 
 def test_costs_follow_the_list_price_and_an_unknown_price_is_not_zero(monkeypatch):

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
@@ -14,13 +13,14 @@ from numpy.typing import NDArray
 
 from .store import TOKENIZER
 from .tokens import TURN_END, SmolTokenizer, Tokenizer, open_tokenizer
+from .turns import Turns
 
 MAX_ANSWER_TOKENS = 96
 CACHED_TOKENS = 1024  # 0.6 GB for SmolLM3.
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORKERS = min(_CORES, 4)
-POOL = ThreadPoolExecutor(WORKERS, thread_name_prefix="embedded")
+POOL = Turns(WORKERS, "embedded")
 """One queue for every FLAN-T5, visitor and event loop. A cancelled call is dropped from it."""
 
 # By default SmolLM's threads spin while they wait for each other, which on a busy machine makes it
@@ -104,7 +104,7 @@ class SmolRuntime:
         import ctranslate2
 
         self.tokenizer = SmolTokenizer(folder / TOKENIZER)
-        self.pool = ThreadPoolExecutor(1, thread_name_prefix="smol")
+        self.pool = Turns(1, "smol")
         self._generator = ctranslate2.Generator(
             str(folder), compute_type="int8", intra_threads=WORKERS
         )

@@ -5,8 +5,8 @@ from contextlib import suppress
 from importlib import import_module
 
 from ...exam import Failure
-from ...texts import UserError
-from ..protocol import ModelError
+from ...texts import Message, UserError
+from ..protocol import ModelError, explained
 from .faults import Fault
 from .prices import table_entry
 from .providers import OLLAMA, PROVIDERS, check_name
@@ -43,7 +43,8 @@ async def reported_models(provider: str, address: str, key: str) -> list[str]:
         raise ModelError(Failure.UNREACHABLE) from None
     except Fault as fault:
         if fault.failure in (Failure.BAD_KEY, Failure.UNREACHABLE):
-            raise ModelError(fault.failure) from None
+            say = explained(Message(f"failure.{fault.failure}"), redactor.detail(fault.detail))
+            raise ModelError(fault.failure, say=say) from None
         return []
     except (AttributeError, LookupError, TypeError):  # It answers, but keeps no such list.
         return []

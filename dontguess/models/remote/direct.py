@@ -13,7 +13,7 @@ import aiohttp
 
 from ...exam import Failure
 from ...settings import is_loopback
-from .faults import ATTEMPTS, Fault, fault_of
+from .faults import ATTEMPTS, Fault, connection_fault, fault_of
 from .wire import Piece, Target, read_piece
 
 MAX_RESPONSE_BYTES = 8_000_000
@@ -86,6 +86,8 @@ async def respond(
         aiohttp.InvalidURL,
     ) as error:
         raise Fault(Failure.UNREACHABLE, str(error)) from None
+    except aiohttp.ClientConnectionError as error:
+        raise connection_fault(error) from None
     except (aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
         raise Fault(Failure.FAILED, str(error), attempts=ATTEMPTS) from None
 

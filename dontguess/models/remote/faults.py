@@ -1,5 +1,6 @@
 """What a failed call means, and whether to try it again, for every provider."""
 
+import json
 import random
 import re
 import time
@@ -39,11 +40,18 @@ def _words(pattern: str) -> re.Pattern[str]:
 # Providers disagree on statuses: Gemini refuses a key with 400, and Anthropic an empty account.
 _SIGNS = {
     Failure.QUOTA: _words(
-        r"insufficient.(quota|balance|credit)|credit balance|budget.{,12}exceeded"
+        r"insufficient.(quota|balance|credit)|credit.balance|budget.{,12}exceeded"
+        r"|no credits|(n't|not) have any credits|all available credits|credits are depleted"
+        r"|spend(ing)?.(limit|cap)|API usage limit"
+    ),
+    Failure.BLOCKED_REGION: _words(
+        r"unsupported.country|(location|territory) (is )?not supported"
+        r"|not (available|supported) in your (region|country)"
     ),
     Failure.BAD_KEY: _words(
         r"api.?key.(is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key"
     ),
+    Failure.FORBIDDEN: _words(r"does not have access to (the )?model"),
     Failure.TOO_LONG: _words(
         r"context.(length|window|size)|(prompt|input) (is )?too long|request too large"
         r"|maximum (prompt length|model length|number of tokens)|too many tokens(?! per)"
@@ -55,18 +63,20 @@ _SIGNS = {
     ),
     Failure.UNKNOWN_MODEL: _words(
         r"model_not_found|(invalid|unknown|no such|not a valid) model\b|provider not provided"
-        r"|model.{,200}(not found|not exist|decommissioned)"
+        r"|model.{,200}(not found|not exist|decommissioned)|supported API model names"
     ),
 }
 _STATUSES = {
     401: Failure.BAD_KEY,
     402: Failure.QUOTA,
-    403: Failure.BAD_KEY,
+    403: Failure.FORBIDDEN,
     404: Failure.UNKNOWN_MODEL,
     405: Failure.UNREACHABLE,
     413: Failure.TOO_LONG,
 }
-_SPENT = _words(r"insufficient.(quota|balance)|PerDay")
+# The word "quota" proves nothing: Gemini uses it for a limit that passes within the minute.
+_SPENT_FOR_THE_DAY = re.compile(r"PerDay|per_day")
+_CONNECTION = "Connection error"
 _ASKED_WAIT = _words(r"(?:retry in|try again in|retryDelay\W+) ?(\d{1,6}(?:\.\d+)?)s")
 _READ = 4_000
 
@@ -74,10 +84,10 @@ _READ = 4_000
 def fault_of(status: int, body: str, headers: Mapping[str, str]) -> Fault:
     """The meaning of a response that holds no reply. `headers` answers to lower-case names."""
     head = body[:_READ]
-    detail = f"HTTP {status}: {body}"
+    detail = f"HTTP {status}: {_explanation(body)}"
     wait = _asked_wait(headers, head)
     if status == 429:
-        spent = _SPENT.search(head) or ("quota" in head.lower() and wait is None)
+        spent = _SIGNS[Failure.QUOTA].search(head) or _SPENT_FOR_THE_DAY.search(head)
         if spent or (wait or 0) > LONGEST_WAIT:
             return Fault(Failure.QUOTA, detail)
         return Fault(Failure.FAILED, detail, attempts=RATE_LIMIT_ATTEMPTS, wait=wait)
@@ -90,9 +100,26 @@ def fault_of(status: int, body: str, headers: Mapping[str, str]) -> Fault:
     return Fault(Failure.FAILED, detail, attempts=ATTEMPTS, wait=wait)
 
 
-def status_in(detail: str) -> int | None:
-    """The HTTP status that `fault_of` wrote into a failure's detail."""
-    return int(said[1]) if (said := re.match(r"HTTP ([0-9]{3}):", detail)) else None
+def connection_fault(error: BaseException) -> Fault:
+    """A connection that was dropped before any response."""
+    return Fault(Failure.FAILED, f"{_CONNECTION}: {error}", attempts=ATTEMPTS)
+
+
+def kind_of_error(detail: str) -> str:
+    """What a failure's detail opens with, such as "HTTP 429", or "" if it is of another kind."""
+    return said[1] if (said := re.match(rf"(HTTP [0-9]{{3}}|{_CONNECTION}):", detail)) else ""
+
+
+def _explanation(body: str) -> str:
+    """The sentence in a provider's JSON that is meant for people, or else the whole body."""
+    with suppress(ValueError, RecursionError):
+        said = json.loads(body)
+        for field in (0, "error", "message"):
+            with suppress(LookupError, TypeError):
+                said = said if isinstance(said, str) else said[field]
+        if isinstance(said, str) and said:
+            return said
+    return body
 
 
 def _asked_wait(headers: Mapping[str, str], body: str) -> float | None:

@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -14,7 +14,7 @@ from ...replies import is_refusal
 from ...replies.probabilities import option_probabilities
 from ...texts import Message, UserError
 from ..budget import MAX_TOKENS_OUT, Allowance
-from ..protocol import ChatModel, Connection, ModelError, Turn
+from ..protocol import ChatModel, Connection, ModelError, Turn, explained
 from . import ollama
 from .faults import ATTEMPTS, TIMEOUT_ATTEMPTS, Fault, retrying
 from .prices import Price, price_of
@@ -77,10 +77,11 @@ class Remote:
         asked = dict(instructions.settings) | (_WEIGHED if instructions.measured else {})
         wire = await self._load()
         try:
-            async for attempt in retrying():
-                with attempt:
-                    started = time.perf_counter()
-                    pieces = [piece async for piece in self._attempt(wire, turns, asked)]
+            async with self._turn():
+                async for attempt in retrying():
+                    with attempt:
+                        started = time.perf_counter()
+                        pieces = [piece async for piece in self._attempt(wire, turns, asked)]
         except Fault as fault:
             raise self._error(fault) from None
         text = self._redactor.text("".join(piece.text for piece in pieces))
@@ -105,6 +106,11 @@ class Remote:
 
     async def chat(self, turns: Sequence[Turn], *, sample: bool = False) -> AsyncIterator[str]:
         """Providers sample by default, and some reject a temperature, so none is ever sent."""
+        async with self._turn(), aclosing(self._stream(turns)) as pieces:
+            async for piece in pieces:
+                yield piece
+
+    async def _stream(self, turns: Sequence[Turn]) -> AsyncGenerator[str]:
         wire = await self._load()
         failure: Failure | None = None
         held, blank, length = "", True, 0
@@ -131,11 +137,17 @@ class Remote:
         if failure or blank:
             raise ModelError(failure or Failure.EMPTY)
 
+    @property
+    def _is_ollama(self) -> bool:
+        return self._target.provider == OLLAMA or ":11434" in self.server
+
+    def _turn(self) -> AbstractAsyncContextManager[None]:
+        return ollama.turn_at(self.server) if self._is_ollama else nullcontext()
+
     async def _load(self) -> Wire:
         if not self._wire:
-            direct = self._target.provider in _DIRECT and self._target.address
-            module = ".direct" if direct else ".through_litellm"
-            self._wire = (await asyncio.to_thread(import_module, module, __package__)).call
+            target = self._target
+            self._wire = await asyncio.to_thread(load_wire, target.provider, target.address)
         return self._wire
 
     def _attempt(
@@ -144,7 +156,7 @@ class Remote:
         prompt = "\n".join(turn.text for turn in turns)
         request = asked | {"messages": [{"role": t.role, "content": t.text} for t in turns]}
         if self._target.provider == OLLAMA:
-            request |= ollama.uncut(prompt)
+            request = ollama.uncut(prompt) | request
         if not self._allowance:
             return self._timed(wire, request, prompt)
         pieces = self._timed(wire, request | {"max_tokens": MAX_TOKENS_OUT}, prompt)
@@ -174,7 +186,7 @@ class Remote:
         """A stream that keeps arriving may take a few timeouts in all."""
         target = self._target
         deadline = time.monotonic() + target.timeout * _STREAM_TIMEOUTS
-        is_ollama = target.provider == OLLAMA or ":11434" in (target.address or "")
+        is_ollama, context = self._is_ollama, request.get("num_ctx")
         async with aclosing(wire(target, request)) as pieces:
             while True:
                 try:
@@ -189,19 +201,29 @@ class Remote:
                 if piece is None:
                     return
                 self._has_replied = True
-                if is_ollama and piece.tokens and ollama.was_cut(prompt, piece.tokens[0]):
+                if is_ollama and piece.tokens and ollama.was_cut(prompt, piece.tokens[0], context):
                     raise Fault(Failure.TOO_LONG)
                 if piece.text or piece.failure or piece.tokens:
                     yield piece
 
     def _error(self, fault: Fault) -> ModelError:
-        provider, say = PROVIDERS.get(self._target.provider), None
-        if fault.failure is Failure.BAD_KEY and provider and self._target.key == "":
+        provider, failure = PROVIDERS.get(self._target.provider), fault.failure
+        say = Message(f"failure.{failure}")
+        if failure in (Failure.BAD_KEY, Failure.FORBIDDEN) and provider and self._target.key == "":
             say = Message("models.key_wanted", variable=provider.key_variables[0])
-        detail = self._redactor.detail(fault.detail)
-        if fault.failure is Failure.UNSUPPORTED:
-            say = Message("models.unsupported", name=self.name, detail=detail)
-        return ModelError(fault.failure, detail, say=say)
+        if failure is Failure.UNSUPPORTED:
+            say = Message("models.unsupported", name=self.name)
+        # These quote the host's address, or the end of the host's key.
+        private = self._allowance and failure in (Failure.BAD_KEY, Failure.UNREACHABLE)
+        detail = "" if private else self._redactor.detail(fault.detail)
+        return ModelError(failure, detail, say=explained(say, detail))
+
+
+def load_wire(provider: str, address: str | None) -> Wire:
+    """It blocks, for seconds the first time that litellm is needed."""
+    module = ".direct" if provider in _DIRECT and address else ".through_litellm"
+    wire: Wire = import_module(module, __package__).call
+    return wire
 
 
 def open_remote(name: str, connection: Connection, allowance: Allowance | None = None) -> ChatModel:

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import AsyncGenerator, Iterator
+from contextlib import suppress
 from typing import Any
 
 # litellm reads these on import: it would fetch its tables, and load any `.env` that it finds.
@@ -11,16 +12,15 @@ os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
 os.environ["LITELLM_MODE"] = "PRODUCTION"
 
 import aiohttp
-import httpx
 import litellm
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 from litellm.types.utils import all_litellm_params
 
 from ...exam import Failure
 from .direct import session
-from .faults import ATTEMPTS, Fault, fault_of
+from .faults import ATTEMPTS, Fault, connection_fault, fault_of
 from .providers import OLLAMA, environment_key
-from .wire import Piece, Target, read_piece
+from .wire import Piece, Target, failure_of_ending, read_piece
 
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
@@ -60,8 +60,14 @@ async def call(target: Target, request: dict[str, Any]) -> AsyncGenerator[Piece]
         try:
             async for chunk in response:
                 yield read_piece(chunk.model_dump())
+        except Exception:
+            if not failure_of_ending(response.intermittent_finish_reason):
+                raise
         finally:
             await response.aclose()
+        # litellm turns an ending that it does not know into "stop", or into an exception.
+        ending = response.received_finish_reason or response.intermittent_finish_reason
+        yield Piece("", True, failure_of_ending(ending), None)
     except Fault:
         raise
     except Exception as error:  # litellm lets through whatever its providers' parsers raise.
@@ -89,12 +95,24 @@ def _fault(error: Exception) -> Fault:
             return cause
         if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return Fault(Failure.UNREACHABLE, str(cause))
-        if isinstance(cause, httpx.HTTPStatusError):
-            return fault_of(cause.response.status_code, str(error), cause.response.headers)
+        if isinstance(cause, aiohttp.ClientConnectionError):
+            return connection_fault(cause)
+        if isinstance(cause, aiohttp.ClientPayloadError):
+            return Fault(Failure.FAILED, str(cause), attempts=ATTEMPTS)
+        # By its name, since litellm's clients use httpx and OpenAI's uses httpx2.
+        if type(cause).__name__.endswith("HTTPStatusError"):
+            return _refusal(cause)
     if isinstance(error, litellm.exceptions.APIConnectionError | litellm.exceptions.Timeout):
         return Fault(Failure.FAILED, str(error), attempts=ATTEMPTS)
     headers = getattr(error, "litellm_response_headers", None) or {}
     return fault_of(getattr(error, "status_code", 500), str(error), headers)
+
+
+def _refusal(error: Any) -> Fault:
+    response, body = error.response, str(error)
+    with suppress(RuntimeError):  # A stream's body may never have been read.
+        body = response.text
+    return fault_of(response.status_code, body, response.headers)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

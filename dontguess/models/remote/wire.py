@@ -1,5 +1,6 @@
 """What the two ways of calling a model share: OpenAI's shapes, in and out."""
 
+import json
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,9 +11,15 @@ from .faults import fault_of
 
 _ENDINGS = {
     "length": Failure.CUT_OFF,
+    "model_length": Failure.CUT_OFF,
+    "abort": Failure.CUT_OFF,
+    "aborted": Failure.CUT_OFF,
+    "insufficient_system_resource": Failure.CUT_OFF,
     "content_filter": Failure.REFUSED,
     "refusal": Failure.REFUSED,
     "error": Failure.FAILED,
+    "network_error": Failure.FAILED,
+    "malformed_response": Failure.FAILED,
 }
 
 
@@ -47,18 +54,25 @@ def read_piece(data: Any) -> Piece:
         # Gateways report a provider's error in a response marked as a success.
         if error := data.get("error"):
             code = error.get("code") if isinstance(error, dict) else None
-            raise fault_of(code if isinstance(code, int) else 200, str(error), {})
+            raise fault_of(code if isinstance(code, int) else 200, json.dumps(error), {})
         choice = (data["choices"] or [{}])[0]
         message = choice.get("message") or choice.get("delta") or {}
         content = message.get("content") or message.get("refusal") or ""
         if not isinstance(content, str):
             content = "".join(part["text"] for part in content if part["type"] == "text")
         ending = "refusal" if message.get("refusal") else choice.get("finish_reason")
-        failure, tokens = _ENDINGS.get(ending or ""), _tokens(data.get("usage"))
+        # litellm and OpenRouter keep the provider's own word beside their rendering of it.
+        own = (choice.get("provider_specific_fields") or choice).get("native_finish_reason")
+        failure = failure_of_ending(own) or failure_of_ending(ending)
+        tokens = _tokens(data.get("usage"))
         weighed = tuple(map(_weighed, (choice.get("logprobs") or {}).get("content") or ()))
         return Piece(content, bool(ending), failure, tokens, weighed)
     except (AttributeError, LookupError, TypeError, ValueError):
         raise fault_of(200, str(data), {}) from None
+
+
+def failure_of_ending(finish_reason: object) -> Failure | None:
+    return _ENDINGS.get(str(finish_reason).lower())
 
 
 def _weighed(token: dict[str, Any]) -> Token:
