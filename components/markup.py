@@ -10,7 +10,7 @@ Content = str | None | Iterable["Content"]
 # Beyond HTML's own: what Gradio's templates would act on, and the blank line that would hand the
 # rest of a chat message back to Markdown.
 _INERT = str.maketrans({character: f"&#{ord(character)};" for character in "$`{}@\\\n\r"})
-_VOID = {"br", "hr", "img", "input"}
+_VOID = {"br", "hr", "img", "input", "meta"}
 
 
 def html(*content: Content) -> Markup:

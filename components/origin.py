@@ -7,6 +7,7 @@ from ipaddress import ip_address, ip_network
 from urllib.parse import urlsplit
 
 from dontguess.settings import is_loopback
+from dontguess.texts import LANGUAGES, Words
 
 
 def is_relayed(headers: Mapping[str, str]) -> bool:
@@ -33,3 +34,9 @@ def network_of(peer: str, headers: Mapping[str, str]) -> str:
         if address.version == 6:  # One household holds a whole /64.
             return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
     return peer
+
+
+def preferred_words(headers: Mapping[str, str]) -> Words:
+    """In the first of the browser's languages that the app speaks."""
+    codes = (wish.strip()[:2].lower() for wish in headers.get("accept-language", "").split(","))
+    return Words(next((code for code in codes if code in LANGUAGES), "en"))

@@ -30,7 +30,7 @@ const writeAddress = (method) => {
   const queryString = query(addresses[tab]);
   if (method === "replaceState" && history.state?.tab && queryString === location.search) return;
   history[method]({ tab }, "", queryString);
-  if (parent !== window) parent.postMessage({ queryString }, HUB);
+  if (framed) parent.postMessage({ queryString }, HUB);
 };
 
 const show = (name) => {
@@ -102,7 +102,8 @@ document.addEventListener("click", (event) => {
 window.dgShow = (shown, focused) => setTimeout(() => {
   const found = shown ? document.querySelector(shown) : null;
   const top = found?.getBoundingClientRect().top;
-  if (top < 0 || top > innerHeight / 2) found.scrollIntoView({ behavior: "smooth" });
+  if (framed) found?.scrollIntoView({ behavior: "smooth", block: "nearest" });
+  else if (top < 0 || top > innerHeight / 2) found.scrollIntoView({ behavior: "smooth" });
   if (document.activeElement === document.body) {
     document.querySelector(focused)?.focus({ preventScroll: true });
   }
@@ -110,7 +111,7 @@ window.dgShow = (shown, focused) => setTimeout(() => {
 
 window.dgOpenTab = (name) => {
   document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
-  scrollTo(0, 0);
+  document.querySelector("#dg-header").scrollIntoView();
 };
 
 const ping = async () => {

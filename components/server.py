@@ -8,6 +8,7 @@ import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from dontguess.settings import MAX_EVENTS_AT_ONCE, Settings
 from .classroom.routes import classroom_routes
 from .guard import Guard
 from .internals import StatelessBlocks, asset_route
+from .preview import Preview
 from .theme import theme
 from .visits import Visits
 
@@ -41,6 +43,7 @@ class App(StatelessBlocks):
         # A shared link's page is served from Gradio's own site.
         options = self._options("0.0.0.0" if shared else host, self_contained=not shared)
         options["max_threads"] = MAX_EVENTS_AT_ONCE
+        _satisfy_zero_gpu()
         return super().launch(**options | given)
 
     def mount(self, app: FastAPI, path: str, host: str, **given: Any) -> FastAPI:
@@ -65,6 +68,7 @@ class App(StatelessBlocks):
         self.visits.settings = settings = Settings.for_host(host)
         routes = [asset_route(), *self.visits.routes(), *classroom_routes(settings)]
         guard = Middleware(Guard, settings, self_contained=self_contained)
+        middleware = [guard, Middleware(Preview)]
         return {
             "theme": theme(),
             "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/*.css"))],
@@ -74,7 +78,7 @@ class App(StatelessBlocks):
             "ssr_mode": False,
             "mcp_server": False,
             "enable_monitoring": False,
-            "app_kwargs": {"routes": routes, "middleware": [guard], "lifespan": self._lifespan},
+            "app_kwargs": {"routes": routes, "middleware": middleware, "lifespan": self._lifespan},
         }
 
     @asynccontextmanager
@@ -90,6 +94,12 @@ class App(StatelessBlocks):
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             self.sweep()
+
+
+def _satisfy_zero_gpu() -> None:
+    """A ZeroGPU Space starts only if a function asks for its GPU. This one is never called."""
+    if os.environ.get("SPACES_ZERO_GPU"):
+        import_module("spaces").GPU(lambda: None)  # The Hub installs the package.
 
 
 def _release_memory() -> None:

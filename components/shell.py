@@ -7,13 +7,14 @@ from urllib.parse import parse_qsl
 
 import gradio as gr
 
-from dontguess.texts import LANGUAGES, Words, catalogue
+from dontguess.texts import LANGUAGES, UserError, Words, catalogue
 
 from .classroom.tab import ClassroomTab
 from .compare.tab import CompareTab
 from .internals import Updates, encode
 from .learn.tab import LearnTab
-from .markup import h
+from .markup import h, notice
+from .origin import preferred_words
 from .probe.tab import ProbeTab
 from .server import App
 from .tabs import Tab, View
@@ -42,7 +43,11 @@ def build() -> App:
 
         async def greet(request: gr.Request, event: gr.EventData) -> Updates:
             session = str(request.session_hash)
-            page = app.visits.open_page(session, str(getattr(event, "token", "")), request)
+            try:
+                page = app.visits.open_page(session, str(getattr(event, "token", "")), request)
+            except UserError as error:
+                refusal = preferred_words(dict(request.headers)).say(error.message)
+                return encode({header: notice(refusal)})
             if not page:
                 return {}
             link = dict(parse_qsl(str(getattr(event, "query", ""))))
@@ -60,7 +65,7 @@ def build() -> App:
 def _script() -> str:
     # Gradio lets a script raise only the events that it names in quotes.
     events = [f"{verb}_{name}" for name in TABS for verb in ("show", "follow", "answer")]
-    paths = (Path(__file__).with_name(name) for name in ("labels.js", "page.js"))
+    paths = (Path(__file__).with_name(name) for name in ("frame.js", "labels.js", "page.js"))
     return f"// {events}\n" + "".join(path.read_text(encoding="utf-8") for path in paths)
 
 

@@ -10,10 +10,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from dontguess.settings import ABSENCE_SECONDS, Settings
-from dontguess.texts import LANGUAGES, Words
+from dontguess.attempts import AttemptLimit
+from dontguess.settings import ABSENCE_SECONDS, MAX_PAGE_LOADS, RATE_MINUTES, Settings
 
-from .origin import is_relayed, network_of
+from .origin import is_relayed, network_of, preferred_words
 from .visit import Page, Visit
 
 _TOKEN = re.compile("[0-9a-f]{32}")
@@ -30,17 +30,19 @@ class Visits:
         can be resumed by the other kind of request."""
         self.pages: dict[str, Page] = {}
         """By Gradio's session."""
+        self.loads = AttemptLimit(MAX_PAGE_LOADS, RATE_MINUTES)
 
     def open_page(self, session: str, token: str, request: Any) -> Page | None:
         """Join a page to the visit that its token names, or to a new one."""
         if not _TOKEN.fullmatch(token) or session in self.pages:
             return None
         headers, public = dict(request.headers), self._is_public(request)
+        network = network_of(request.client.host, headers)
+        if public:
+            self.loads.count(network, session, time.monotonic())
         if (token, public) not in self.by_token:
             settings = replace(self.settings, public=public)
-            network = network_of(request.client.host, headers)
-            words = Words(_preferred_language(headers.get("accept-language", "")))
-            self.by_token[token, public] = Visit(words, settings, network)
+            self.by_token[token, public] = Visit(preferred_words(headers), settings, network)
         self.pages[session] = Page(self.by_token[token, public])
         return self.page(session, request)
 
@@ -117,9 +119,3 @@ class Visits:
             media_type="application/octet-stream",
             headers=_NO_STORE | {"Content-Disposition": disposition},
         )
-
-
-def _preferred_language(accepted: str) -> str:
-    """The first of the browser's languages that the app speaks."""
-    codes = (wish.strip()[:2].lower() for wish in accepted.split(","))
-    return next((code for code in codes if code in LANGUAGES), "en")

@@ -35,7 +35,11 @@ MAX_REPEATED_FACTS = 6
 MAX_WORD_LETTERS = 60
 
 # The page.
-MAX_REQUEST_BYTES = 4_000_000
+MAX_REQUEST_BYTES = 5 * MAX_DOCUMENT_CHARACTERS  # A character takes up to four bytes.
+# From one address, on a public page. A full room of students may share it, and reload.
+RATE_MINUTES = 10
+MAX_PAGE_LOADS = 5_000
+MAX_UPLOADS = 600
 MAX_EVENTS_AT_ONCE = 1_000
 ABSENCE_SECONDS = 120  # Without a sign from any page, after which keys and closed visits go.
 MAX_UPLOADED_PACKS = 5

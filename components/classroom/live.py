@@ -41,7 +41,9 @@ def stored() -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        raise UserError("classroom.error.storage") from error
+        # SQLite raises its base class only for a file that is corrupt, or is no database.
+        cause = "damaged" if type(error) is sqlite3.DatabaseError else "storage"
+        raise UserError(f"classroom.error.{cause}") from error
 
 
 def address_of(request: Any) -> str:

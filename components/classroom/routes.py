@@ -22,8 +22,9 @@ from dontguess.classroom.room import Room
 from dontguess.classroom.rooms import read_code
 from dontguess.packs.export import table_bytes
 from dontguess.settings import Settings
-from dontguess.texts import LANGUAGES, UserError, Words
+from dontguess.texts import UserError, Words
 
+from ..origin import preferred_words
 from .live import address_of, announce, rooms, stored, wait_for
 from .pages import page
 from .views import ProjectorOptions, phone_tag, phone_view, projector_tag, projector_view
@@ -36,8 +37,9 @@ _STATUS = {
     "app.not_offered": 400,
     "classroom.error.not_yours": 403,
     "classroom.error.no_room": 404,
-    "classroom.error.too_many": 429,
+    "app.too_many": 429,
     "classroom.error.storage": 503,
+    "classroom.error.damaged": 503,
 }
 _REFUSED = 409
 _SAFE_HEADERS = {
@@ -107,8 +109,7 @@ def _refusal(request: Request, error: UserError) -> Response:
 
 def _words(request: Request) -> Words:
     """The browser's language. Once in a room, a page asks in the room's."""
-    wishes = (wish.strip()[:2] for wish in request.headers.get("accept-language", "").split(","))
-    return Words(next((wish for wish in wishes if wish in LANGUAGES), "en"))
+    return preferred_words(request.headers)
 
 
 async def _body(request: Request) -> bytes:

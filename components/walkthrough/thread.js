@@ -17,6 +17,3 @@ new ResizeObserver(follow).observe(scroller);
 for (const gesture of ["wheel", "pointerdown", "keydown"]) {
   scroller.addEventListener(gesture, () => { following = false; }, { passive: true });
 }
-
-// The Hub grows a Space's frame to fit its content, so there the window's height is no measure.
-if (parent !== window) document.documentElement.style.setProperty("--dg-screen", `${screen.availHeight - 200}px`);

@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from ..attempts import AttemptLimit
 from ..settings import RoomLimits
 from ..texts import UserError
-from .attempts import AttemptLimit
 from .plan import RoomPlan
 from .room import Player, Room, RoomStage, RoomStep, clean_nickname
 from .store import RoomStore, plan_text

@@ -87,7 +87,10 @@ class RoomStore:
         if not found:
             return None
         secret_hash, text, expires, position, revealed, locked = found
-        plan, counted = _PLAN.validate_json(text), tuple(json.loads(revealed))
+        try:
+            plan, counted = _PLAN.validate_json(text), tuple(json.loads(revealed))
+        except ValueError as error:
+            raise sqlite3.DatabaseError from error
         room = Room(code, secret_hash, plan, expires, position, counted, bool(locked))
         for id_, token_hash, nickname, question, choice in self._db.execute(
             "SELECT id, token_hash, nickname, question, choice"

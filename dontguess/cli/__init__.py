@@ -1,12 +1,14 @@
 """The commands. Results go to standard output; progress and errors to standard error."""
 
+import errno
 import sys
+from io import StringIO
 from typing import Annotated
 
 import typer
 
 from .. import __version__
-from ..texts import UserError, printable
+from ..texts import Message, UserError, printable
 from . import draft, judge, pack, run, score
 from .options import BAD_INPUT
 
@@ -51,7 +53,14 @@ def default(
 
 def main() -> None:
     try:
-        sys.exit(app(prog_name="dontguess", standalone_mode=False))
+        code = app(prog_name="dontguess", standalone_mode=False)
+        sys.stdout.flush()
+        sys.exit(code)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        problem = str(Message("app.no_output", reason=error.strerror))
+        sys.stdout = StringIO()  # Or Python would try to flush it again as it ends.
     except UserError as error:
         problem = str(error)
     except typer.TyperException as error:

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -65,19 +66,21 @@ def score(
         for run in runs
     ]
     boards = api.boards(runs, threshold, withhold) if csv or html or not as_json else []
+    written = {}
     if csv:
-        _write(csv, table_bytes([row for board, t in boards for row in board.rows(t)], "csv"))
+        written[csv] = table_bytes([row for board, t in boards for row in board.rows(t)], "csv")
     if items:
         rows = [
             row | {"file": str(file)}
             for file, run, summary in zip(files, runs, summaries, strict=True)
             for row in reply_rows(run, summary.t, withhold)
         ]
-        _write(items, table_bytes(rows, "csv"))
+        written[items] = table_bytes(rows, "csv")
     if html:
         from ..report import report_bytes
 
-        _write(html, report_bytes(words, boards, dict(zip(runs, summaries, strict=True))))
+        written[html] = report_bytes(words, boards, dict(zip(runs, summaries, strict=True)))
+    _write(written)
     if as_json:
         print(json.dumps([summary.as_json() for summary in summaries], indent=2))
         tell(*(why for each in summaries if each.passed is False for why in each.decisions))
@@ -111,11 +114,16 @@ def _check_new(paths: Sequence[Path]) -> None:
             raise UserError("report.no_folder", file=path)
 
 
-def _write(path: Path, data: bytes) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise UserError("runs.exists", file=path) from None
-    except OSError as error:
-        raise UserError("runs.unwritable", file=path, reason=error.strerror) from None
+def _write(files: Mapping[Path, bytes]) -> None:
+    """All or none, since one that was left would refuse the same command next time."""
+    with ExitStack() as undo:
+        for path, data in files.items():
+            try:
+                with path.open("xb") as file:
+                    undo.callback(path.unlink)
+                    file.write(data)
+            except FileExistsError:
+                raise UserError("runs.exists", file=path) from None
+            except OSError as error:
+                raise UserError("runs.unwritable", file=path, reason=error.strerror) from None
+        undo.pop_all()

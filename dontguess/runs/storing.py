@@ -1,5 +1,6 @@
 """A run's file while replies arrive: locked, only ever added to, and safe to kill."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -59,8 +60,6 @@ class RunFile:
 @contextmanager
 def open_run_file(path: Path) -> Iterator[RunFile]:
     """The system releases the lock however the process ends, so none is ever stale."""
-    from filelock import lock_descriptor
-
     with _writing(path):
         existed = path.exists()
         if existed and not path.is_file():
@@ -68,15 +67,33 @@ def open_run_file(path: Path) -> Iterator[RunFile]:
         file = FileIO(path, "a+")
     with file:
         with _writing(path):
-            if not lock_descriptor(file.fileno(), blocking=False):
+            if not _lock(file):
                 raise UserError("runs.in_use", file=path)
             opened = RunFile(path, file)
         try:
             yield opened
         finally:
+            if sys.platform == "win32":  # It removes no file that is open.
+                file.close()
             with suppress(OSError):
                 if not existed and not path.stat().st_size:
                     path.unlink()
+
+
+def _lock(file: FileIO) -> bool:
+    if sys.platform == "win32":
+        import msvcrt
+
+        # Windows keeps readers from a locked byte, so the lock is on one that no run reaches.
+        file.seek(2**31 - 2)
+        try:
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        return True
+    from filelock import lock_descriptor
+
+    return lock_descriptor(file.fileno(), blocking=False)
 
 
 def stored_part(run: Run, path: Path) -> Run | None:

@@ -167,5 +167,5 @@ def test_the_server_serves_and_fetches_no_file_that_a_visitor_names(space, provi
             call = {"data": [file], "fn_index": 0, "session_hash": "a"}
             assert client.post("/gradio_api/queue/join", json=call).is_success
             assert "does not offer" in client.get("/gradio_api/queue/data?session_hash=a").text
-        assert client.post("/gradio_api/queue/join", json=["a" * 4_000_000]).status_code == 413
+        assert client.post("/gradio_api/queue/join", json=["a" * 10_000_000]).status_code == 413
     assert provider.lookups == []

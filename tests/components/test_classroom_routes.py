@@ -151,6 +151,15 @@ def test_an_answer_that_could_not_be_stored_is_not_acknowledged(open_class, monk
     assert "saved" in lesson.ask(ADA, "answer", number=0, choice="A").json()["parts"]["main"]
 
 
+@pytest.mark.parametrize("start", [0, 4096])
+def test_a_damaged_database_is_called_damaged_and_left_as_it_is(open_class, tmp_path, start):
+    lesson, path = open_class(), tmp_path / "classroom.sqlite3"
+    whole = path.read_bytes()
+    path.write_bytes(damaged := whole[:start].ljust(len(whole), b"x"))
+    assert "database is damaged" in lesson.ask(ADA, "state").json()["error"]
+    assert path.read_bytes() == damaged
+
+
 @pytest.mark.parametrize("language", ["en", "it"])
 def test_nicknames_and_packs_stay_text_on_every_screen_and_in_the_export(open_class, language):
     pack = sample_pack(4, name=SCRIPT)

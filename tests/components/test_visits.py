@@ -12,8 +12,10 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from dontguess.attempts import AttemptLimit
 from dontguess.components.shell import build
 from dontguess.packs import bundled_pack, squad_file
+from tests.support.scripted import ScriptedServer, in_turn
 from tests.support.visiting import HttpVisitor
 
 KEY_IN_USE, KEYS_LAPSED = "your key is in use", "were forgotten while you were away"
@@ -99,7 +101,7 @@ def test_a_closed_page_can_be_reopened_for_two_minutes_and_no_longer(site):
 
 
 def test_the_longest_text_that_can_be_pasted_is_there_after_a_reload(site):
-    first, text = site.visitor("tab=probe"), "Una città." * 200_000
+    first, text = site.visitor("tab=probe"), "Città 城市𠮷。" * 200_000
     first.paste(text)
     first.leave()
     assert text in site.visitor("tab=probe", token=first.token).first_screen
@@ -129,6 +131,40 @@ def test_an_idle_visit_ends_although_its_page_is_open(site):
     site.let_pass(1.5)
     assert [site.ping(idle), site.ping(active)] == [410, 204]
     assert '"ended": true' in idle.show("learn")
+
+
+def test_an_address_outlasts_its_key_so_that_no_text_goes_elsewhere(site):
+    with ScriptedServer(in_turn("")) as server:
+        visitor = site.visitor()
+        visitor.give_key("a-key", server.url)
+    site.let_pass(2.1)
+    form = visitor.show("classroom")
+    assert KEYS_LAPSED in form
+    assert f'"value": "{server.url}"' in form
+    access = site.demo.visits.pages[visitor.session].visit.access
+    assert (access.holds_keys, access.open("openai/x", "en").server) == (False, server.url)
+
+
+def test_strangers_loads_and_uploads_are_limited_by_address(site, monkeypatch):
+    monkeypatch.setattr(site.demo.visits, "loads", AttemptLimit(2, 10))
+    for _ in range(3):
+        assert "Open a room" in site.visitor().first_screen
+    monkeypatch.setattr(site.client, "headers", {**site.client.headers, **RELAYED})
+    admitted = [site.visitor(), site.visitor()]
+    late = site.newcomer()
+    assert "Too many attempts" in str(late.send(late.on("greet"), event={"token": late.token}))
+    assert "learn" in admitted[0].show("learn")
+    uploads = [site.client.post("gradio_api/upload") for _ in range(601)]
+    assert [upload.status_code == 429 for upload in uploads] == [False] * 600 + [True]
+
+
+def test_a_shared_link_shows_our_own_title_and_picture(site):
+    head = site.client.get("?tab=learn").text.partition("<script")[0]
+    assert "gradio" not in head.lower()
+    assert 'property="og:title" content="dontguess: Why language models bluff"' in head
+    (picture,) = re.findall('property="og:image" content="(.*?)"', head)
+    assert picture == "http://localhost/lab/preview.png"
+    assert site.client.get(picture).content.startswith(b"\x89PNG")
 
 
 def test_a_request_through_a_proxy_is_a_strangers_even_with_the_owners_token(site, monkeypatch):

@@ -1,6 +1,8 @@
 """Whose key goes where, and what the host pays for."""
 
 import asyncio
+import subprocess
+import sys
 
 import pytest
 
@@ -16,6 +18,7 @@ from dontguess.settings import Settings
 from dontguess.texts import UserError
 from tests.support.calling import GOOD, QUERY, ask, wait
 from tests.support.scripted import Fail, Say, ScriptedServer, in_turn
+from tests.support.serving import ROOT
 
 HOSTS, VISITORS = "host-key-0123456789", "visitor-key-0123456789"
 # 100 tokens in and 10 out, at the 15 and 75 dollars a million assumed for an unknown price.
@@ -196,3 +199,19 @@ def test_a_mistyped_setting_stops_the_server_and_is_named(monkeypatch, variable,
     monkeypatch.setenv(variable, value)
     with pytest.raises(UserError, match=variable):
         Settings.for_host("127.0.0.1")
+
+
+def test_litellm_is_loaded_when_a_key_is_connected_and_not_before():
+    script = """
+import asyncio, sys, threading
+from dontguess.models.access import Access
+from dontguess.settings import Settings
+
+print("litellm" in sys.modules)
+asyncio.run(Access(Settings(), "").connect("anthropic", "a-key", ""))
+for thread in threading.enumerate()[1:]:
+    thread.join(120)
+print("litellm" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    assert printed.split() == ["False", "True"]

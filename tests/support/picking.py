@@ -29,7 +29,5 @@ def connect(page, tab, provider, address=None, key=None):
         if text:
             box.fill(text)
     form.get_by_role("button", name="Connect").click()
-    for box, text in boxes:
-        if text:
-            expect(box).to_have_value("")
+    expect(form.get_by_label("API key")).to_have_value("")
     expect(form).to_contain_text(f"✓ {label}")

@@ -19,9 +19,9 @@ class HttpVisitor:
     def show(self, tab):
         return json.dumps(self.send(self.on(f"show_{tab}")), ensure_ascii=False)
 
-    def give_key(self, key):
+    def give_key(self, key, address=""):
         """In the Classroom tab, which must have been shown."""
-        return self.send(self._taking(type="password")[-1], "openai", key, "")
+        return self.send(self._taking(type="password")[-1], "openai", key, address)
 
     def paste(self, text):
         """In Probe, which must have been shown."""

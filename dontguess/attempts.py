@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from ..texts import UserError
+from .texts import UserError
 
 
 @dataclass
@@ -15,7 +15,7 @@ class AttemptLimit:
 
     most: int
     minutes: int
-    refusal: str = "classroom.error.too_many"
+    refusal: str = "app.too_many"
     _ends: float = 0
     _made: dict[str, set[int]] = field(default_factory=dict)
 
