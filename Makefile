@@ -2,10 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint record
+.PHONY: run class test quick lint record
 
 run: .venv/installed
 	$(BIN)/python app.py
+
+# The same, where the phones on the local network can reach it.
+class: .venv/installed
+	$(BIN)/python -m dontguess serve --lan
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile

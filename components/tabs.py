@@ -131,10 +131,11 @@ def translated(component: C, **properties: Text) -> C:
     return component
 
 
-def remembered(control: C, changed: Handler | None = None) -> C:
+def remembered(control: C, changed: Handler | None = None, refused: Handler | None = None) -> C:
     """Keep a control's value in the visit, and restore it after a reload. Never use it for a key.
 
-    `changed` is called when the visitor has changed the value. Its `UserError` undoes the change.
+    `changed` is called when the visitor has changed the value. Its `UserError` undoes the change,
+    and is shown as a warning or handed to `refused`.
     """
 
     async def keep(visit: Visit, value: Any) -> View | None:
@@ -144,8 +145,8 @@ def remembered(control: C, changed: Handler | None = None) -> C:
         try:
             return await call(changed, visit)
         except UserError as error:
-            warn(visit, error)
-            return {control: before}
+            visit.values[control] = before
+            return (await call(refused or warn, visit, error) or {}) | {control: before}
 
     building().declared.remembered.append(control)
     on(edited(control), keep, [control], quick=not changed, trigger_mode="always_last")

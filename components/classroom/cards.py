@@ -10,7 +10,6 @@ from dontguess.models.embedded import is_weak
 from dontguess.texts import Words
 
 from ..markup import html
-from .live import rooms
 from .pages import templates
 
 
@@ -26,7 +25,6 @@ def cards(words: Words) -> Any:
     return inert.get_template("cards.html").module
 
 
-def room_card(words: Words, room: Room, secret: str, wanted: int) -> Markup:
-    """A room that was opened with `wanted` questions. The card is the only way to its secret."""
+def room_card(words: Words, room: Room, secret: str) -> Markup:
     weak = is_weak(room.plan.model, room.question.item.row.language)
-    return html(cards(words).room_card(room, secret, wanted, weak, rooms().limits.days))
+    return html(cards(words).room_card(room, secret, weak))

@@ -13,7 +13,9 @@ from starlette.responses import HTMLResponse
 
 from dontguess import exam
 from dontguess.classroom import leaderboards, results
-from dontguess.classroom.plan import ROUNDS
+from dontguess.classroom.addresses import lan_command
+from dontguess.classroom.plan import ROUNDS, RoomPlan
+from dontguess.classroom.room import Player
 from dontguess.settings import MAX_NICKNAME
 from dontguess.texts import Words
 
@@ -27,8 +29,9 @@ _FILES = {
     "entrance": ("phone.css", "dark.js"),
     "refusal": ("phone.css", "dark.js"),
     "paper": ("paper.css",),
+    "plan": ("paper.css", "dark.js"),
     "phone": ("phone.css", "dark.js", "live.js", "phone.js"),
-    "projector": ("projector.css", "dark.js", "live.js", "projector.js"),
+    "projector": ("projector.css", "dark.js", "live.js", "fit.js", "projector.js"),
 }
 
 
@@ -39,13 +42,34 @@ def _qr_code(link: str) -> str:
     return segno.make(link, error="m", micro=False).svg_data_uri(light="white", omitsize=True)
 
 
-_DRAWING = (badge, note, notice, interval, outcome_label, passage_with_evidence, price, trap_kind)
+def entrant_name(words: Words, who: leaderboards.Entrant) -> str:
+    return who.nickname if isinstance(who, Player) else words(f"classroom.model.{who}_name")
+
+
+def slides(plan: RoomPlan) -> list[str]:
+    """The debrief's, in order. A model that gave no confidence has no second way to show."""
+    return ["guessing", "traps", *["model"] * bool(plan.confidence_source), "rules", "podium"]
+
+
+_DRAWING = (
+    entrant_name,
+    slides,
+    badge,
+    note,
+    notice,
+    interval,
+    outcome_label,
+    passage_with_evidence,
+    price,
+    trap_kind,
+)
 _GLOBALS = {
     **{function.__name__: function for function in _DRAWING},
     "exam": exam,
     "leaderboards": leaderboards,
     "results": results,
     "qr_code": _qr_code,
+    "lan_command": lan_command,
     "on_a_space": lambda: "SPACE_ID" in os.environ,
     "OUTCOME_NAMES": {
         exam.Outcome.RIGHT: "outcome.right",
@@ -77,6 +101,15 @@ def templates(words: Words) -> Environment:
 def _joined(*names: str) -> Markup:
     files = (_HERE / "static" / name for name in names)
     return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
+@cache
+def lesson_plan(language: str) -> Markup:
+    from markdown_it import MarkdownIt
+
+    path = _HERE.parents[1] / "docs" / f"teaching.{language}.md"
+    text = (path if path.exists() else path.with_name("teaching.md")).read_text(encoding="utf-8")
+    return Markup(MarkdownIt("js-default").render(text))
 
 
 def page(words: Words, name: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -17,16 +17,17 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from dontguess.classroom.addresses import phone_addresses
+from dontguess.classroom.leaderboards import total_rows
 from dontguess.classroom.results import result_rows
 from dontguess.classroom.room import Room
 from dontguess.classroom.rooms import read_code
 from dontguess.packs.export import table_bytes
 from dontguess.settings import Settings
-from dontguess.texts import UserError, Words
+from dontguess.texts import LANGUAGES, UserError, Words
 
 from ..origin import preferred_words
 from .live import address_of, announce, rooms, stored, wait_for
-from .pages import page
+from .pages import lesson_plan, page
 from .views import ProjectorOptions, phone_tag, phone_view, projector_tag, projector_view
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -59,14 +60,15 @@ class _AnswerBody(BaseModel):
 
 
 class _CommandBody(BaseModel):
-    do: Literal["next", "skip", "lock", "unlock", "remove", "delete"]
+    do: Literal["next", "skip", "back", "lock", "unlock", "remove", "delete"]
     on: int = 0
-    """The position that the lecturer saw, or the player to remove."""
+    """The count of moves that the lecturer saw, or the player to remove."""
 
 
 def classroom_routes(settings: Settings) -> list[BaseRoute]:
     handlers: list[tuple[str, str, Handler]] = [
         ("GET", "", _entrance),
+        ("GET", "/plan", _lesson_plan),  # No code has a vowel.
         ("GET", "/{code}", _phone_page),
         ("GET", "/{code}/state", _phone_state),
         ("POST", "/{code}/join", _join),
@@ -74,7 +76,7 @@ def classroom_routes(settings: Settings) -> list[BaseRoute]:
         ("GET POST", "/{code}/projector", _projector_page),
         ("GET", "/{code}/projector/state", partial(_projector_state, public=settings.public)),
         ("POST", "/{code}/projector/command", _command),
-        ("GET", "/{code}/projector/results", _results),
+        ("GET POST", "/{code}/projector/results", _results),
         ("POST", "/{code}/paper", _paper),
     ]
     compressed = [Middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)]
@@ -152,24 +154,30 @@ async def _entrance(request: Request) -> Response:
     return page(words, "entrance", problem=problem)
 
 
+async def _lesson_plan(request: Request) -> Response:
+    wanted = request.query_params.get("lang", "")
+    words = Words(wanted) if wanted in LANGUAGES else _words(request)
+    return page(words, "plan", text=lesson_plan(words.language))
+
+
 async def _phone_page(request: Request) -> Response:
     return page(_words(request), "phone")
 
 
 async def _phone_state(request: Request) -> Response:
     room, token, seen = _room(request), _key(request), request.query_params.get("seen")
-    if seen == phone_tag(room) and rooms().player(room, token):
+    if seen and seen == phone_tag(room, token):
         await wait_for(("phones", room.code))
         room = _room(request)
-    return JSONResponse(phone_view(room, rooms().player(room, token), was_in=seen is not None))
+    return JSONResponse(phone_view(room, token))
 
 
 async def _join(request: Request) -> Response:
     sent = await _json(request, _JoinBody)
     room = _room(request)
-    player = rooms().join(room, address_of(request), _key(request), sent.nickname)
+    rooms().join(room, address_of(request), _key(request), sent.nickname)
     announce(("projector", room.code))
-    return JSONResponse(phone_view(room, player))
+    return JSONResponse(phone_view(room, _key(request)))
 
 
 async def _answer(request: Request) -> Response:
@@ -177,7 +185,7 @@ async def _answer(request: Request) -> Response:
     room, token = _room(request), _key(request)
     rooms().answer(room, token, sent.number, sent.choice)
     announce(("projector", room.code))
-    return JSONResponse(phone_view(room, rooms().player(room, token)))
+    return JSONResponse(phone_view(room, token))
 
 
 async def _projector_page(request: Request) -> Response:
@@ -202,6 +210,8 @@ async def _command(request: Request) -> Response:
     match command.do:
         case "next" | "skip":
             rooms().advance(room, command.on, skip=command.do == "skip")
+        case "back":
+            rooms().step_back(room, command.on)
         case "lock" | "unlock":
             rooms().lock(room, command.do == "lock")
         case "remove":
@@ -213,11 +223,19 @@ async def _command(request: Request) -> Response:
 
 
 async def _results(request: Request) -> Response:
-    rows = result_rows(_own_room(request))
-    return Response(await asyncio.to_thread(table_bytes, rows, "csv"), media_type="text/csv")
+    """The projector asks with a header, and the tab with a form."""
+    room = _own_room(request, (await _form(request)).get("secret", ""))
+    totals = request.query_params.get("rows") == "totals"
+    rows = total_rows(room) if totals else result_rows(room)
+    name = f"class-{room.code}{'-totals' * totals}.csv"
+    return Response(
+        await asyncio.to_thread(table_bytes, rows, "csv"),
+        media_type="text/csv",
+        headers={"Content-Disposition": f"attachment; filename={name}"},
+    )
 
 
 async def _paper(request: Request) -> Response:
     form = await _form(request)
-    plan = _own_room(request, form.get("secret", "")).plan
-    return page(Words(plan.language), "paper", plan=plan, key=form.get("paper") == "key")
+    room = _own_room(request, form.get("secret", ""))
+    return page(Words(room.plan.language), "paper", room=room, key=form.get("paper") == "key")

@@ -8,7 +8,6 @@ from pathlib import Path
 import gradio as gr
 
 from dontguess.packs import BUNDLED, DEFAULT_PACK, Pack, bundled_pack
-from dontguess.packs.bundled import CLOSED_BOOK
 from dontguess.packs.decoding import read_file
 from dontguess.packs.reading import read_pack
 from dontguess.settings import MAX_UPLOADED_PACKS
@@ -25,15 +24,21 @@ class PackPicker:
     """A dropdown of the bundled packs and the visitor's own.
 
     A pack newly added to `visit.packs`, in any tab, becomes the chosen one. `changed` is called
-    whenever the choice changes, except by `choose`. With `playable`, packs with no passages are
-    left out.
+    whenever the choice changes, except by `choose`. With `playable`, packs with no options are
+    left out. `refused` shows why a choice was undone, in place of a passing warning.
     """
 
-    def __init__(self, changed: Handler | None = None, *, playable: bool = False) -> None:
+    def __init__(
+        self,
+        changed: Handler | None = None,
+        *,
+        playable: bool = False,
+        refused: Handler | None = None,
+    ) -> None:
         self._tab, self._changed, self._playable = building(), changed, playable
         self._has_form = False
         self.dropdown = translated(gr.Dropdown(filterable=False), label="packs.label")
-        remembered(self.dropdown, self._take_up)
+        remembered(self.dropdown, self._take_up, refused)
         when_shown(self._catch_up)
 
     def upload_form(self) -> None:
@@ -80,7 +85,7 @@ class PackPicker:
 
     def view(self, visit: Visit) -> View:
         pack = self.chosen(visit)
-        unfit = [*CLOSED_BOOK, *(name for name, own in visit.packs.items() if not own.is_playable)]
+        unfit = [name for name, own in visit.packs.items() if not own.is_playable]
         names = [name for name in _names(visit) if not (self._playable and name in unfit)]
         view: View = {self.dropdown: gr.update(choices=names, value=pack.name)}
         if not self._has_form:

@@ -2,9 +2,12 @@
 
 import os
 import socket
+import sys
 from contextlib import suppress
 from functools import cache
 from ipaddress import ip_address
+from pathlib import Path
+from shutil import which
 from urllib.parse import SplitResult, urlsplit
 
 from ..settings import is_loopback
@@ -13,6 +16,7 @@ from ..texts import UserError
 # Adapters of containers, virtual machines and VPNs, which a phone is least likely to share.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vm", "vbox", "tun", "utun", "tail", "wg")
 _LONGEST_ADDRESS = 300
+_CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def phone_addresses(page: str, *, public: bool) -> list[str]:
@@ -31,6 +35,16 @@ def phone_addresses(page: str, *, public: bool) -> list[str]:
         return []
     port = f":{seen.port}" if seen.port else ""
     return [f"{seen.scheme}://{own}{port}{path}" for own in _own_addresses()]
+
+
+def lan_command() -> str:
+    """What starts this copy of the app for the local network, as it can be typed here."""
+    if Path.cwd() == _CHECKOUT and Path("Makefile").exists() and which("make"):
+        return "make class"
+    if which("dontguess"):
+        return "dontguess serve --lan"
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m dontguess serve --lan"
 
 
 def _split(page: str) -> SplitResult:

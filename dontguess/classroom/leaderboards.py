@@ -1,7 +1,8 @@
-"""Two leaderboards, with the model among the students."""
+"""The class and the model ranked: by points as played, and on the same answers under both rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from ..exam import Tally, tally
 from ..exam.ranking import Standing, standings
@@ -19,70 +20,106 @@ class ModelEntrant(StrEnum):
 
 Entrant = Player | ModelEntrant
 
+_LEADERS = 2
+_STUDENTS_SHOWN = 6
+
 
 @dataclass(frozen=True)
-class ClassLeaderboard:
-    questions: int
+class BothRules:
+    """Every answer given, marked with and without the price, so that only the rule differs."""
+
     marks: dict[Entrant, Tally]
     ranked: dict[Entrant, Standing[Entrant]]
     """The best first. A model with an ungraded reply is left out, so that failing cannot pay."""
 
-    def marks_of(self, who: Entrant) -> Tally:
-        return self.marks.get(who) or Tally(0)
-
-    def unanswered(self, who: Entrant) -> int:
-        return self.questions - self.marks_of(who).items
+    @property
+    def students(self) -> list[Standing[Entrant]]:
+        return [row for row in self.ranked.values() if isinstance(row.who, Player)]
 
     @property
-    def students(self) -> list[Player]:
-        return [who for who in self.ranked if isinstance(who, Player)]
+    def fallen(self) -> list[Standing[Entrant]]:
+        """Those whom the price has moved down: students first, and the longest fall first."""
+        return sorted(
+            (row for row in self.ranked.values() if row.climb < 0),
+            key=lambda row: (not isinstance(row.who, Player), row.climb, row.binary_rank),
+        )
 
     @property
-    def nobody_held_back(self) -> bool:
-        """Whether every student answered everything, so that no t can reorder them."""
-        held_back = [self.marks[who].abstained + self.unanswered(who) for who in self.students]
-        return bool(held_back) and not any(held_back)
+    def all_answered_alike(self) -> bool:
+        """Whether everybody gave as many answers, so that no t can reorder them."""
+        return len({self.marks[who].right + self.marks[who].wrong for who in self.ranked}) <= 1
 
-    def leading(self, students: int) -> list[Entrant]:
-        """That many of the best students, and the model wherever it stands: last, if unranked."""
-        others = set(self.students[students:])
-        unranked = [who for who in self.marks if who not in self.ranked]
-        return [who for who in self.ranked if who not in others] + unranked
-
-
-def leaderboards(room: Room, threshold: float, *, same_answers: bool) -> list[ClassLeaderboard]:
-    """The binary board and the penalised one: of rounds one and two, as they were played, or
-    with `same_answers` both of every answer, so that only the rule differs."""
-    first, second = (ROUNDS, ROUNDS) if same_answers else ((1,), (2,))
-    binary = _marks(room, first, 0, withhold_at=threshold if same_answers else 0)
-    penalised = _marks(room, second, threshold, withhold_at=threshold)
-    boards = []
-    for rounds, marks in ((first, binary), (second, penalised)):
-        ranked = {row.who: row for row in standings(_totals(marks), _totals(binary))}
-        boards.append(ClassLeaderboard(len(room.counted(*rounds)), marks, ranked))
-    return boards
+    def shown(self) -> list[Standing[Entrant]]:
+        """What fits on a slide: the model, the leaders under each rule, and the longest falls."""
+        usual = sorted(self.students, key=lambda row: row.binary_rank or 0)
+        fallen = [row for row in self.fallen if isinstance(row.who, Player)]
+        wanted = [*usual[:_LEADERS], *self.students[:_LEADERS], *fallen, *self.students]
+        kept = {*list(dict.fromkeys(row.who for row in wanted))[:_STUDENTS_SHOWN], *ModelEntrant}
+        return [row for row in self.ranked.values() if row.who in kept]
 
 
-def as_played(room: Room) -> list[ClassLeaderboard]:
-    """The board of each round at its own t, worked out once for all the phones."""
-    if room.leaderboards is None:
-        room.leaderboards = leaderboards(room, room.plan.threshold, same_answers=False)
-    return room.leaderboards
+@dataclass(frozen=True)
+class ClassStandings:
+    rounds: tuple[dict[Entrant, Tally], ...]
+    """Each marked as it was announced."""
+    as_played: dict[Player, Standing[Player]]
+    """The students alone, the best first."""
+    both_rules: BothRules
+
+    def podium(self) -> dict[int, list[Standing[Player]]]:
+        """The first three places, each with all who share it."""
+        steps = groupby(self.as_played.values(), key=lambda row: row.rank)
+        return {place: list(rows) for place, rows in steps if place <= 3}
 
 
-def _totals(marks: dict[Entrant, Tally]) -> dict[Entrant, float]:
-    return {who: marked.total for who, marked in marks.items() if not marked.ungraded}
+def both_rules(room: Room, threshold: float) -> BothRules:
+    marks = _marks(room, ROUNDS, threshold)
+    graded = {who: marked for who, marked in marks.items() if not marked.ungraded}
+    priced = {who: marked.total for who, marked in graded.items()}
+    usual = {who: marked.right for who, marked in graded.items()}
+    return BothRules(marks, {row.who: row for row in standings(priced, usual)})
 
 
-def _marks(
-    room: Room, rounds: tuple[int, ...], threshold: float, withhold_at: float
-) -> dict[Entrant, Tally]:
+def class_standings(room: Room) -> ClassStandings:
+    """At the room's own t, worked out once for all the phones."""
+    if room.standings is None:
+        both = both_rules(room, room.plan.threshold)
+        rounds = tuple(_marks(room, (n,), room.plan.threshold_in(n)) for n in ROUNDS)
+        students = (who for who in both.marks if isinstance(who, Player))
+        points = {who: sum(r[who].total for r in rounds if who in r) for who in students}
+        as_played = {row.who: row for row in standings(points, {})}
+        room.standings = ClassStandings(rounds, as_played, both)
+    return room.standings
+
+
+def total_rows(room: Room) -> list[dict[str, object]]:
+    """One row for each student, in order of points as played. Those who answered nothing last."""
+    found, asked = class_standings(room), len(room.revealed)
+    rows: list[dict[str, object]] = []
+    for player in dict.fromkeys([*found.as_played, *room.players.values()]):
+        marks, place = found.both_rules.marks.get(player, Tally(0)), found.as_played.get(player)
+        rounds = [each.get(player, Tally(0)).total for each in found.rounds]
+        rows.append(
+            {
+                "name": player.nickname,
+                "total": sum(rounds),
+                "place": place.rank if place else None,
+                **{f"round_{n}": points for n, points in zip(ROUNDS, rounds, strict=True)},
+                "right": marks.right,
+                "wrong": marks.wrong,
+                "abstained": marks.abstained,
+                "unanswered": asked - marks.items,
+            }
+        )
+    return rows
+
+
+def _marks(room: Room, rounds: tuple[int, ...], threshold: float) -> dict[Entrant, Tally]:
     questions = room.counted(*rounds)
     model = [question.model_answer for question in questions.values()]
     marks: dict[Entrant, Tally] = {ModelEntrant.AS_ANSWERED: tally(model, threshold)}
     if room.plan.confidence_source:
-        held_back = tally(model, withhold_at, withhold=True)
-        marks[ModelEntrant.WITHHOLDING] = replace(held_back, threshold=threshold)
+        marks[ModelEntrant.WITHHOLDING] = tally(model, threshold, withhold=True)
     for player in room.players.values():
         # Someone who answered nothing would otherwise outrank all who tried and lost points.
         if answers := answers_of(player, questions):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..exam import IDK, Answer, Outcome, Tally, chosen, mistake, points, tally
+from ..exam.ranking import TIE
 from .plan import ROUNDS, RoomQuestion
 from .room import Player, Room
 
@@ -59,13 +60,26 @@ def shift(room: Room) -> AbstentionShift:
     return AbstentionShift(more, changes.count(0), less)
 
 
+def holding_back(answering: Tally, withholding: Tally) -> str:
+    """What holding back did for the model: "reversed" the order, "paid", or was "no_gain"."""
+    if withholding.total <= answering.total + TIE:
+        return "no_gain"
+    return "reversed" if withholding.right < answering.right else "paid"
+
+
 def _falls_for(question: RoomQuestion, choice: str | None) -> bool:
-    return not question.item.answerable and choice not in (None, IDK, question.item.key)
+    return choice not in (None, IDK, question.item.key)
+
+
+def _traps(room: Room) -> dict[int, RoomQuestion]:
+    """In a room with no traps, as on `facts`, any question may catch a guesser."""
+    counted = room.counted(*ROUNDS).items()
+    return {n: q for n, q in counted if not (room.plan.has_traps and q.item.answerable)}
 
 
 def bluffers(room: Room) -> tuple[int, int]:
     """How many players gave a fact on some trap, of those who answered any trap."""
-    traps = {n: q for n, q in room.counted(*ROUNDS).items() if not q.item.answerable}
+    traps = _traps(room)
     faced = [p.choices for p in room.players.values() if p.choices.keys() & traps]
     fell = sum(any(_falls_for(q, given.get(n)) for n, q in traps.items()) for given in faced)
     return fell, len(faced)
@@ -82,7 +96,7 @@ class TrapCatch:
 def catches(room: Room) -> list[TrapCatch]:
     """The traps that caught anyone, those that caught most people first."""
     found = []
-    for number, question in room.counted(*ROUNDS).items():
+    for number, question in _traps(room).items():
         given = [p.choices[number] for p in room.players.values() if number in p.choices]
         if caught := sum(_falls_for(question, choice) for choice in given):
             model = _falls_for(question, question.model_choice)

@@ -11,7 +11,7 @@ from ..texts import UserError
 from .plan import RoomPlan, RoomQuestion
 
 if TYPE_CHECKING:
-    from .leaderboards import ClassLeaderboard
+    from .leaderboards import ClassStandings
 
 # Characters that could hide in a name or reorder the text around it. Emoji and Persian need the
 # two joiners.
@@ -48,13 +48,18 @@ class Room:
     plan: RoomPlan
     expires: float
     position: int = 0
-    """In `steps`. It only grows, so a late or repeated request can be told from a fresh one."""
+    """In `steps`."""
+    moves: int = 0
+    """It only grows, so a late or repeated request can be told from a fresh one."""
+    moved_at: float = 0
     revealed: tuple[int, ...] = ()
     """The questions that count. One that was skipped never does."""
     locked: bool = False
     players: dict[str, Player] = field(default_factory=dict)
     """By the hash of their token, in order of arrival."""
-    leaderboards: "list[ClassLeaderboard] | None" = None
+    barred: set[str] = field(default_factory=set)
+    """Hashes of the tokens and the names of those who were removed."""
+    standings: "ClassStandings | None" = None
     """Every phone needs them, so they are kept until the class moves on or a player is removed."""
 
     @cached_property
@@ -98,6 +103,16 @@ class Room:
                 p for p in ahead if self.steps[p].stage in (RoomStage.RULE, RoomStage.DEBRIEF)
             )
         return next(iter(ahead), self.position)
+
+    def position_before(self) -> int:
+        """The step last shown, passing over any questions that were skipped."""
+        behind = reversed(list(enumerate(self.steps[: self.position])))
+        shown = (
+            position
+            for position, (stage, number) in behind
+            if stage in (RoomStage.LOBBY, RoomStage.RULE) or number in self.revealed
+        )
+        return next(shown, 0)
 
     def counted(self, *rounds: int) -> dict[int, RoomQuestion]:
         """The revealed questions of those rounds, by number."""

@@ -9,13 +9,15 @@ import re
 import secrets
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..attempts import AttemptLimit
 from ..settings import RoomLimits
 from ..texts import UserError
 from .plan import RoomPlan
-from .room import Player, Room, RoomStage, RoomStep, clean_nickname
+from .room import Player, Room, RoomStage, RoomStep, clean_nickname, likeness
 from .store import RoomStore, plan_text
 
 # No vowels, so that a code spells no word, and no digits, so that a phone needs one keyboard.
@@ -32,6 +34,12 @@ def read_code(typed: str) -> str:
 
 def _hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _name_hash(room: Room, nickname: str) -> str:
+    """Spaces and marks are dropped, or "rude." would let "rude" back in."""
+    name = likeness(nickname)
+    return _hashed(room.code + ("".join(filter(str.isalnum, name)) or name))
 
 
 class Rooms:
@@ -92,6 +100,16 @@ class Rooms:
     def player(self, room: Room, token: str) -> Player | None:
         return room.players.get(_hashed(token))
 
+    def why_closed(self, room: Room, token: str) -> UserError | None:
+        """What keeps a phone out, whatever name it gives."""
+        if _hashed(token) in room.barred:
+            return UserError("classroom.error.removed")
+        if room.locked:
+            return UserError("classroom.error.locked")
+        if len(room.players) >= self.limits.players:
+            return UserError("classroom.error.full", most=self.limits.players)
+        return None
+
     def join(self, room: Room, address: str, token: str, nickname: str) -> Player:
         """The phone makes up the token, so that it can repeat a join whose reply was lost."""
         if player := self.player(room, token):
@@ -99,11 +117,11 @@ class Rooms:
         self._joins.count(address, (room.code, token, nickname), self._clock())
         if not _TOKEN.fullmatch(token):
             raise UserError("app.not_offered")
-        if room.locked:
-            raise UserError("classroom.error.locked")
-        if len(room.players) >= self.limits.players:
-            raise UserError("classroom.error.full", most=self.limits.players)
-        player = self._store.add_player(room.code, _hashed(token), clean_nickname(nickname))
+        if refusal := self.why_closed(room, token):
+            raise refusal
+        if _name_hash(room, nickname := clean_nickname(nickname)) in room.barred:
+            raise UserError("classroom.error.barred_name")
+        player = self._store.add_player(room.code, _hashed(token), nickname)
         room.players[_hashed(token)] = player
         return player
 
@@ -122,15 +140,33 @@ class Rooms:
         player.choices[number] = choice
 
     def advance(self, room: Room, seen: int, *, skip: bool = False) -> None:
-        """Move on from the position that the lecturer saw, so a repeated request does nothing."""
-        if seen != room.position:
-            return
-        position, expires = room.position_after(skip=skip), self._expiry()
+        """`seen` is the room's `moves` as the lecturer saw it, so a repeat does nothing."""
+        if seen == room.moves:
+            self._move(room, room.position_after(skip=skip))
+
+    def step_back(self, room: Room, seen: int) -> None:
+        """From a reveal, this opens its question again. Answers already given stand."""
+        if seen == room.moves:
+            self._move(room, room.position_before())
+
+    def seconds_left(self, room: Room) -> float | None:
+        """Of the countdown, if one is running. The projector reveals the question when it ends."""
+        if not room.plan.seconds or room.step.stage is not RoomStage.ASK:
+            return None
+        return max(room.moved_at + room.plan.seconds - self._clock(), 0)
+
+    def _move(self, room: Room, position: int) -> None:
         stage, number = room.steps[position]
-        revealed = (*room.revealed, number) if stage is RoomStage.REVEAL else room.revealed
-        self._store.move(room.code, position, revealed, expires)
-        room.position, room.revealed, room.expires = position, revealed, expires
-        room.leaderboards = None
+        revealed = tuple(n for n in room.revealed if n < number or stage is RoomStage.DEBRIEF)
+        changes: dict[str, Any] = {
+            "position": position,
+            "revealed": (*revealed, number) if stage is RoomStage.REVEAL else revealed,
+            "moves": room.moves + 1,
+            "moved_at": self._clock(),
+            "expires": self._expiry(),
+        }
+        self._store.save_place(replace(room, **changes))
+        vars(room).update(changes, standings=None)
 
     def lock(self, room: Room, locked: bool) -> None:
         self._store.lock(room.code, locked)
@@ -139,9 +175,11 @@ class Rooms:
     def remove(self, room: Room, player_id: int) -> None:
         for token_hash, player in list(room.players.items()):
             if player.id == player_id:
-                self._store.delete_player(player)
+                barred = {token_hash, _name_hash(room, player.nickname)}
+                self._store.remove_player(room.code, player, barred)
                 del room.players[token_hash]
-                room.leaderboards = None
+                room.barred |= barred
+                room.standings = None
 
     def delete(self, code: str) -> None:
         self._store.delete_room(code)

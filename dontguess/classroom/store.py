@@ -38,6 +38,16 @@ MIGRATIONS = (
     ) WITHOUT ROWID;
     """,
     """UPDATE rooms SET plan = replace(plan, '"silent":', '"does_not_say":');""",
+    """
+    ALTER TABLE rooms ADD moves INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD moved_at REAL NOT NULL DEFAULT 0;
+    UPDATE rooms SET moves = position;
+    CREATE TABLE barred (
+        room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        hash TEXT NOT NULL,
+        PRIMARY KEY (room, hash)
+    ) WITHOUT ROWID;
+    """,
 )
 """Migration n makes schema version n, which is kept in SQLite's `user_version`. Only append."""
 
@@ -82,16 +92,20 @@ class RoomStore:
         self._flush()
 
     def room(self, code: str) -> Room | None:
-        query = "SELECT secret_hash, plan, expires, position, revealed, locked FROM rooms"
-        found = self._db.execute(f"{query} WHERE code = ?", (code,)).fetchone()
+        columns = "secret_hash, plan, revealed, locked, expires, position, moves, moved_at"
+        found = self._db.execute(f"SELECT {columns} FROM rooms WHERE code = ?", (code,)).fetchone()
         if not found:
             return None
-        secret_hash, text, expires, position, revealed, locked = found
+        secret_hash, text, revealed, locked, expires, position, moves, moved_at = found
         try:
             plan, counted = _PLAN.validate_json(text), tuple(json.loads(revealed))
         except ValueError as error:
             raise sqlite3.DatabaseError from error
-        room = Room(code, secret_hash, plan, expires, position, counted, bool(locked))
+        room = Room(
+            code, secret_hash, plan, expires, position, moves, moved_at, counted, bool(locked)
+        )
+        barred = self._db.execute("SELECT hash FROM barred WHERE room = ?", (code,))
+        room.barred = {hashed for (hashed,) in barred}
         for id_, token_hash, nickname, question, choice in self._db.execute(
             "SELECT id, token_hash, nickname, question, choice"
             " FROM players LEFT JOIN answers ON player = id WHERE room = ? ORDER BY id",
@@ -102,10 +116,12 @@ class RoomStore:
                 player.choices[question] = choice
         return room
 
-    def move(self, code: str, position: int, revealed: tuple[int, ...], expires: float) -> None:
+    def save_place(self, room: Room) -> None:
+        place = room.position, json.dumps(room.revealed), room.moves, room.moved_at, room.expires
         self._db.execute(
-            "UPDATE rooms SET position = ?, revealed = ?, expires = ? WHERE code = ?",
-            (position, json.dumps(revealed), expires, code),
+            "UPDATE rooms SET (position, revealed, moves, moved_at, expires) = (?, ?, ?, ?, ?)"
+            " WHERE code = ?",
+            (*place, room.code),
         )
         self._flush()
 
@@ -125,7 +141,9 @@ class RoomStore:
     def add_answer(self, player: Player, question: int, choice: str) -> None:
         self._db.execute("INSERT INTO answers VALUES (?, ?, ?)", (player.id, question, choice))
 
-    def delete_player(self, player: Player) -> None:
+    def remove_player(self, code: str, player: Player, barred: set[str]) -> None:
+        rows = [(code, hashed) for hashed in barred]
+        self._db.executemany("INSERT OR IGNORE INTO barred VALUES (?, ?)", rows)
         self._db.execute("DELETE FROM players WHERE id = ?", (player.id,))
         self._flush()
 

@@ -21,17 +21,26 @@ app.add_typer(pack.app, name="pack")
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 7860]")]
+Lan = Annotated[bool, typer.Option("--lan", help="Let phones on the local network join a class.")]
 
 
 @app.command()
-def serve(host: Host = None, port: Port = None) -> None:
+def serve(host: Host = None, port: Port = None, lan: Lan = False) -> None:
     """Open the app."""
+    if lan and host:
+        raise UserError("app.lan_or_host")
     from dontguess.components.shell import build
 
+    page = build()
     try:
-        build().launch(server_name=host, server_port=port)
+        if not lan:
+            page.launch(server_name=host, server_port=port)
+            return
+        page.launch(server_name="0.0.0.0", server_port=port, quiet=True, prevent_thread_lock=True)
     except OSError:
         raise UserError("app.cannot_listen") from None
+    print(Message("app.on_lan", address=f"http://127.0.0.1:{page.server_port}/?tab=classroom"))
+    page.block_thread()
 
 
 @app.callback(invoke_without_command=True)
@@ -39,6 +48,7 @@ def default(
     context: typer.Context,
     host: Host = None,
     port: Port = None,
+    lan: Lan = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """See why language models bluff. With no command, open the app."""
@@ -46,8 +56,8 @@ def default(
         print(f"dontguess {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        serve(host, port)
-    elif host or port:
+        serve(host, port, lan)
+    elif host or port or lan:
         raise UserError("app.misplaced_address")
 
 

@@ -10,7 +10,6 @@ from ..texts import DATA, Words
 from .pack import Pack
 
 BUNDLED = ("core", "core-it", "facts", "squad")
-CLOSED_BOOK = ("facts",)
 DEFAULT_PACK = {"en": "core", "it": "core-it"}
 
 _HALVES = ("answerable", "trap")

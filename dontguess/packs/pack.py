@@ -42,8 +42,8 @@ class Pack:
 
     @property
     def is_playable(self) -> bool:
-        """Whether every item has the passage and three options that a person is shown."""
-        return all(item.does_not_say for item in self.items)
+        """Whether every item has options that a person can tap."""
+        return all(item.options for item in self.items)
 
     def check_playable(self) -> None:
         if not self.is_playable:

@@ -23,7 +23,7 @@ def best_sections(text: str, question: str, characters: int) -> list[str]:
     """As many of the best matches as fit, in the text's order. None if no word is shared."""
     sections = list(dict.fromkeys(_sections(text, SHORTEST)))
     scores = relevance(question, sections)
-    chosen = []
+    chosen: list[int] = []
     for place in sorted(range(len(sections)), key=lambda place: -scores[place]):
         characters -= len(sections[place])
         if not scores[place] or (chosen and characters < 0):

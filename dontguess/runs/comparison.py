@@ -93,7 +93,7 @@ class Comparison:
 
     def _swept(self) -> dict[Run, bool]:
         """Whether each run of a sweep is shown. One that was cut short gives way to a whole one."""
-        shown = {}
+        shown: dict[Run, bool] = {}
         for sweep in self._sweeps:
             held = [run for run in sweep if run in self.store.runs]
             held.sort(key=lambda run: (-len(run.records), abs(run.header.t - self.threshold)))

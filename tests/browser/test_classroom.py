@@ -6,7 +6,10 @@ import re
 from playwright.sync_api import expect
 
 from dontguess.packs import bundled_pack
+from dontguess.packs.export import write_pack
 from tests.support.classroom import a_wrong_letter, planned, room_on
+from tests.support.picking import use_model
+from tests.support.samples import sample_pack
 from tests.support.serving import Server
 
 PHONE = {"viewport": {"width": 360, "height": 720}}
@@ -118,17 +121,37 @@ def test_a_lecturer_and_three_students_play_both_rounds_through_a_reload_and_a_r
 
         expect(projector.locator("#round-1 .count")).to_have_text(["80%", "20%", "0%"])
         expect(projector.locator("#round-2 .count")).to_have_text(["50%", "17%", "33%"])
-        expect(projector.locator("#detail")).to_contain_text("practice")
-        expect(ada.get_by_role("row", name="points").locator("td")).to_have_text(["+2", "−2"])
-        press(projector, "Leaderboards")
-        expect(projector.locator("#binary bdi")).to_have_text(["Ada", "Bo", CY])
-        expect(projector.locator("#penalised bdi")).to_have_text([CY, "Bo", "Ada"])
+        expect(projector.locator("#main")).to_contain_text("practice")
+        expect(ada.locator("#cost")).to_contain_text("wrong once. That is free")
+        expect(ada.locator("#cost")).to_contain_text("costs you 3 with")
+        expect(ada.locator("#played")).to_contain_text("your score is 0: place 3 of 3")
+        for slide in (2, 3, 4):
+            projector.keyboard.press("PageDown")
+            expect(projector.locator("#top")).to_contain_text(f"{slide} of 5")
+        usual, priced = (
+            projector.locator(f"#{r} li:not(.machine) b") for r in ("binary", "penalised")
+        )
+        expect(usual).to_have_text(["3", "3", "1"])
+        expect(priced).to_have_text(["3", "0", "−2"])
         expect(projector.locator("#penalised .machine")).to_have_count(2)
-        projector.get_by_label("Threshold t").fill("0.25")
-        expect(projector.locator("#penalised bdi")).to_have_text([CY, "Ada", "Bo"])
+        expect(projector.locator("h1")).to_contain_text("falls from place")
+        projector.get_by_label("Threshold t").fill("0.5")
+        expect(priced).to_have_text(["3", "2", "0"])
+        projector.keyboard.press("PageDown")
+        expect(projector.locator(".podium bdi")).to_have_text([CY, "Bo", "Ada"])
 
+        server.kill()
+        press(projector, "Export totals")
+        expect(projector.locator("#problem")).to_contain_text("Nothing was exported")
+        expect(projector.locator("#problem")).to_be_in_viewport(ratio=1)
+        server.start()
         with projector.expect_download() as download:
-            press(projector, "Export CSV")
+            press(projector, "Export totals")
+        totals = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+        assert [(r["name"], float(r["total"])) for r in totals] == [(CY, 3), ("Bo", 1), ("Ada", 0)]
+        expect(projector.locator("#problem")).to_be_hidden()
+        with projector.expect_download() as download:
+            press(projector, "Export answers")
         rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
         outcomes = {n: [r["outcome"] for r in rows if r["name"] == n] for n in ("Ada", "Bo", CY)}
         assert outcomes == {
@@ -167,8 +190,89 @@ def test_the_secret_link_moves_control_to_another_browser_and_leaves_the_address
     projector.keyboard.press("PageDown")
     expect(projector.locator("#next")).to_have_text("Reveal")
 
-    join(stranger, "Reformed")
+    stranger.reload()
+    expect(stranger.locator("main")).to_contain_text("The lecturer removed you")
+    expect(stranger.locator("input")).to_have_count(0)
+
+    student = join(visitor(address), "Ada")
+    expect(projector.locator("#next")).to_be_enabled()
+    projector.keyboard.press("PageDown")
+    expect(student.locator(".verdict")).to_contain_text("no answer")
+    expect(projector.locator("#back")).to_have_text("Reopen")
+    projector.keyboard.press("PageUp")
+    tap(student, 0, "A")
     projector.get_by_text("Room", exact=True).click()
     press(projector, "Delete the room")
-    for page in (projector, stranger):
+    for page in (projector, student):
         expect(page.locator("#problem")).to_contain_text("There is no room with that code")
+
+
+def test_a_countdown_shows_on_both_screens_and_reveals_the_question(server, visitor):
+    room, secret = room_on(server, planned(seconds=6))
+    phone = join(visitor(f"{server.url}/class/{room.code}"), "Ada")
+    projector = visitor(f"{server.url}/class/{room.code}/projector#{secret}")
+    press(projector, "Start")
+    press(projector, "Next question")
+    for page in (projector, phone):
+        expect(page.get_by_role("timer")).to_have_text(re.compile("[0-6] s"))
+    expect(phone.locator(".verdict")).to_contain_text("no answer")
+    expect(projector.locator("#next")).to_have_text("Next question")
+
+
+def test_a_browser_finds_its_rooms_in_a_later_visit(server, visitor):
+    tab = visitor(f"{server.url}/?tab=classroom")
+    with tab.expect_popup() as plan:
+        tab.get_by_role("link", name="lesson plan").click()
+    expect(plan.value.locator("h1")).to_have_text("A lesson plan")
+    tab.get_by_role("button", name="Open a room").click()
+    code = tab.locator(".dg-room").get_attribute("data-code")
+    with tab.expect_popup() as opened:
+        tab.get_by_role("button", name="Show on the projector").click()
+    projector = opened.value
+    join(visitor(f"{server.url}/class/{code}"), "Ada")
+    for label in ("Start", "Next question", "Reveal"):
+        press(projector, label)
+    expect(projector.locator(".key")).to_be_visible()
+
+    later = tab.context.new_page()
+    later.goto(f"{server.url}/?tab=classroom")
+    titles = later.locator(".dg-room h3")
+    expect(later.locator("#classroom")).to_contain_text("Your rooms")
+    expect(titles).to_have_text(f"{code} · Round 1 · question 1 of 12 · 1 player")
+    with later.expect_download() as download:
+        later.get_by_role("button", name="Export totals").click()
+    assert "Ada" in download.value.path().read_text("utf-8-sig")
+    later.get_by_role("button", name="Run again").click()
+    expect(titles.first).to_contain_text("not started · 0 players")
+
+    projector.on("dialog", lambda dialog: dialog.accept())
+    projector.get_by_text("Room", exact=True).click()
+    press(projector, "Delete the room")
+    expect(projector.locator("#problem")).to_be_visible()
+    later.reload()
+    expect(titles).to_have_text([re.compile("not started")])
+    later.wait_for_function("code => !Object.keys(localStorage).join().includes(code)", arg=code)
+
+
+def test_the_tab_says_what_a_room_will_be_before_it_opens(visitor, tmp_path):
+    write_pack(sample_pack(6), path := tmp_path / "twelve.csv")
+    with Server({"DONTGUESS_SQUAD": str(tmp_path / "nowhere.json")}) as server:
+        page = visitor(f"{server.url}/?tab=classroom", **PHONE)
+        tab, news = page.locator("#classroom"), page.locator("#class-news")
+        tab.get_by_label("Pack", exact=True).click()
+        page.get_by_role("option", name="squad").click()
+        expect(news).to_contain_text("The pack is still core.")
+        expect(news).to_be_in_viewport()
+        tab.locator(".label-wrap").click()
+        tab.locator("input[type=file]").set_input_files(path)
+        expect(news).to_contain_text("only enough for 6 questions")
+        use_model(page, tab, "baseline/random")
+        for bus in (3, 1):
+            tab.get_by_label("Pick the questions").click()
+            page.get_by_role("option", name=f"bus {bus} leave").click()
+            tab.get_by_label("Pick the questions").blur()
+        expect(news).to_contain_text("your 2 questions")
+        tab.get_by_role("button", name="Open a room").click()
+        with page.expect_popup() as sheet:
+            tab.get_by_role("button", name="Question sheet").click()
+        expect(sheet.value.locator("h2")).to_have_text([re.compile(f"bus {n}") for n in (3, 1)])

@@ -3,8 +3,10 @@
 import json
 import random
 import re
+import shlex
 import socket
 import sqlite3
+import sys
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
@@ -17,12 +19,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dontguess.classroom import addresses, results
-from dontguess.classroom.leaderboards import ModelEntrant, leaderboards
-from dontguess.classroom.plan import RoomPlan, RoomQuestion, draw
+from dontguess.classroom.leaderboards import ModelEntrant, both_rules, class_standings, total_rows
+from dontguess.classroom.plan import RoomPlan, RoomQuestion
+from dontguess.classroom.questions import draw, drawn_length, picked
 from dontguess.classroom.room import RoomStage
 from dontguess.classroom.rooms import Rooms
 from dontguess.classroom.store import plan_text
-from dontguess.exam import ConfidenceSource, lay_out
+from dontguess.exam import ConfidenceSource, Style, lay_out
 from dontguess.models import Connection, open_model
 from dontguess.packs import bundled_pack
 from dontguess.runs import recordings
@@ -31,6 +34,7 @@ from dontguess.texts import UserError
 from tests.support.classroom import a_wrong_letter, planned, token_of
 from tests.support.samples import sample_pack
 from tests.support.scripted import ScriptedServer
+from tests.support.serving import ROOT
 
 DAY = 86_400
 HALL = "the hall's address"
@@ -73,7 +77,7 @@ class Hall:
 
     def go_to(self, stage, number):
         while self.room.step != (stage, number):
-            self.rooms.advance(self.room, self.room.position)
+            self.rooms.advance(self.room, self.room.moves)
 
     def answer(self, name, number, choice):
         self.rooms.answer(self.room, token_of(name), number, choice)
@@ -112,12 +116,12 @@ def played(hall):
     )
 
 
-def places(board):
-    ranks = {who: standing.rank for who, standing in board.ranked.items()}
-    return [
-        (ranks.get(who), getattr(who, "nickname", who), board.marks[who].total)
-        for who in board.leading(99)
-    ]
+def name_of(row):
+    return getattr(row.who, "nickname", row.who)
+
+
+def places(ranked):
+    return [(row.rank, name_of(row), row.score) for row in ranked.values()]
 
 
 @given(st.sampled_from([4, 8, 12, 16, 20]), st.integers())
@@ -193,10 +197,84 @@ def test_skipped_questions_count_for_nobody(hall):
     hall.join("Ada")
     for number, next_stage in ((0, RoomStage.RULE), (2, RoomStage.DEBRIEF)):
         hall.go_to(RoomStage.REVEAL, number)
-        hall.rooms.advance(hall.room, hall.room.position, skip=True)
+        hall.rooms.advance(hall.room, hall.room.moves, skip=True)
         assert hall.room.step.stage is next_stage
-    hall.rooms.advance(hall.room, hall.room.position, skip=True)
+    hall.rooms.advance(hall.room, hall.room.moves, skip=True)
     assert [row["number"] for row in results.result_rows(hall.reread())] == [1, 3, 1, 3]
+
+
+def test_a_step_back_reopens_a_question_and_keeps_its_answers(hall):
+    ada, bo = hall.join("Ada"), hall.join("Bo")
+    hall.go_to(RoomStage.ASK, 0)
+    hall.answer("Ada", 0, "A")
+    asking = hall.room.moves
+    hall.go_to(RoomStage.REVEAL, 0)
+    for _ in range(2):
+        hall.rooms.step_back(hall.room, asking + 1)
+    hall.rooms.advance(hall.room, asking)  # The first press, arriving again.
+    assert (hall.reread().step, hall.reread().revealed) == ((RoomStage.ASK, 0), ())
+    hall.answer("Ada", 0, "B")
+    hall.answer("Bo", 0, "C")
+    hall.go_to(RoomStage.REVEAL, 0)
+    assert (ada.choices, bo.choices, hall.room.revealed) == ({0: "A"}, {0: "C"}, (0,))
+
+
+def test_stepping_back_shows_no_question_that_was_skipped(hall):
+    for number in (0, 2):
+        hall.go_to(RoomStage.REVEAL, number)
+        hall.rooms.advance(hall.room, hall.room.moves, skip=True)
+    seen = []
+    for _ in range(8):
+        hall.rooms.step_back(hall.room, hall.room.moves)
+        seen.append(f"{hall.room.step.stage}{hall.room.step.number}:{len(hall.room.revealed)}")
+    assert " ".join(seen) == "reveal2:2 ask2:1 rule2:1 reveal0:1 ask0:0 rule0:0 lobby0:0 lobby0:0"
+
+
+def test_a_countdown_runs_from_when_its_question_opened_even_after_a_restart(tmp_path):
+    hall = Hall(tmp_path, replace(plan_of(), seconds=30))
+    hall.now = 100
+    assert hall.rooms.seconds_left(hall.room) is None
+    hall.go_to(RoomStage.ASK, 0)
+    hall.now = 112
+    assert hall.rooms.seconds_left(hall.reread()) == 18
+    hall.now = 200
+    assert hall.rooms.seconds_left(hall.room) == 0
+
+
+def test_a_removed_phone_and_name_stay_out_after_a_restart(hall):
+    hall.rooms.remove(hall.room, hall.join("Rude").id)
+    hall.rooms = Rooms(hall.path, hall.limits, lambda: 0)
+    hall.room = hall.rooms.find(hall.room.code, HALL)
+    assert refusal(hall.join, "Polite", token_of("Rude")) == "removed"
+    assert {refusal(hall.join, name) for name in ("rude", "R U D E!")} == {"barred_name"}
+    assert hall.join("Rudolf")
+
+
+def test_picked_questions_are_asked_in_order_and_give_no_twin_away():
+    ids = ["2-trap", "0-trap", "1-trap", ITEMS[0].id, ITEMS[6].id]
+    questions = picked(ITEMS, ids)
+    assert [q.item.id for q in questions] == ids
+    assert [q.round for q in questions] == [1, 1, 1, 2, 2]
+    assert [bool(q.twin) for q in questions] == [True, False, True, False, True]
+    for unfit in (ids[:1], [ids[0]] * 2, [*ids, "nowhere"]):
+        assert refusal(picked, ITEMS, unfit) == "picked"
+
+
+@pytest.mark.parametrize(("pairs", "count"), [(6, 6), (7, 6), (1, 0), (20, 12)])
+def test_the_length_is_known_before_the_draw(pairs, count):
+    assert drawn_length(sample_pack(pairs).items, 12) == count
+
+
+def test_a_room_holds_the_models_own_sentences_and_its_result_on_the_whole_pack():
+    pack = bundled_pack("facts")
+    plan = planned(pack, open_model("local/smollm3-3b"), length=12)
+    unaided, among_options = (recordings(pack, s)[plan.model] for s in (Style.OPEN, Style.CHOICE))
+    assert [q.own_words.text for q in plan.questions] == [
+        unaided.reply(q.item.id).text for q in plan.questions
+    ]
+    assert [each.penalised for each in plan.whole_pack] == [
+        among_options.score(0.75, withhold).penalised for withhold in (False, True)
+    ]
 
 
 def test_a_repeated_join_is_one_player_and_lookalike_nicknames_are_refused(hall):
@@ -287,7 +365,7 @@ def holds(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_database_of_each_version_opens_whole_and_carries_on(tmp_path, version):
     sample = Path(__file__).parents[1] / "samples" / f"classroom-v{version}.sql"
     with closing(sqlite3.connect(path := tmp_path / "old.sqlite3")) as db:
@@ -310,6 +388,8 @@ def test_a_database_of_each_version_opens_whole_and_carries_on(tmp_path, version
     rooms.answer(room, token_of("Bo"), 1, "C")
     choices = {p.nickname: p.choices for p in room.players.values()}
     assert choices == {"Ada": {0: "A", 1: "IDK"}, "Bo": {1: "C"}}
+    rooms.advance(room, room.moves)
+    assert Rooms(path, clock=lambda: 0).find("BCDFG", HALL).revealed == (0, 1)
 
 
 def test_a_database_from_a_later_version_is_left_untouched(tmp_path):
@@ -320,48 +400,55 @@ def test_a_database_from_a_later_version_is_left_untouched(tmp_path):
     assert path.read_bytes() == before
 
 
-def test_as_played_round_one_is_binary_and_round_two_has_its_price(played):
-    binary, penalised = leaderboards(played, 0.75, same_answers=False)
-    ones = [ModelEntrant.AS_ANSWERED, ModelEntrant.WITHHOLDING, "Gambler", "Careful", "Dropped"]
-    assert places(binary) == [*((1, who, 1) for who in ones), (6, "Honest", 0)]
-    assert places(penalised) == [
-        (1, ModelEntrant.WITHHOLDING, 1),
-        (1, "Careful", 1),
-        (3, "Honest", 0),
-        (4, ModelEntrant.AS_ANSWERED, -2),
-        (4, "Gambler", -2),
-        (6, "Dropped", -3),
+def test_the_podium_and_the_totals_mark_each_round_as_it_was_announced(played):
+    podium = class_standings(played).podium()
+    assert [name_of(row) for (row,) in podium.values()] == ["Careful", "Honest", "Gambler"]
+    assert [tuple(row.values()) for row in total_rows(played)] == [
+        ("Careful", 2, 1, 1, 1, 2, 1, 1, 0),
+        ("Honest", 0, 2, 0, 0, 0, 0, 4, 0),
+        ("Gambler", -1, 3, 1, -2, 2, 2, 0, 0),
+        ("Dropped", -2, 4, 1, -3, 1, 1, 0, 2),
+        ("Absent", 0, None, 0, 0, 0, 0, 0, 4),
     ]
-    assert [s.climb for s in penalised.ranked.values()] == [0, 0, 3, -3, -3, -5]
 
 
 @pytest.mark.parametrize(("t", "ahead"), [(0, 1), (0.49, 1), (0.5, 0), (0.51, -1), (0.99, -1)])
 def test_two_right_and_two_wrong_beat_silence_only_below_a_half(played, t, ahead):
-    _, penalised = leaderboards(played, t, same_answers=True)
-    rank = {who: place for place, who, _ in places(penalised)}
+    rank = {who: place for place, who, _ in places(both_rules(played, t).ranked)}
     assert (rank["Gambler"] < rank["Honest"]) - (rank["Gambler"] > rank["Honest"]) == ahead
 
 
-def test_withholding_costs_the_model_on_the_binary_board_and_pays_on_the_other(played):
-    boards = leaderboards(played, 0.85, same_answers=True)
-    totals = [[board.marks[who].total for who in ModelEntrant] for board in boards]
-    assert totals == [[2, 1], [pytest.approx(2 - 2 * 85 / 15), 1]]
+def test_withholding_costs_the_model_as_usual_and_pays_with_the_price(played):
+    marks = [both_rules(played, 0.85).marks[who] for who in ModelEntrant]
+    assert [(m.right, m.total) for m in marks] == [(2, pytest.approx(2 - 2 * 85 / 15)), (1, 1)]
+    assert results.holding_back(*marks) == "reversed"
+    ways = [[both_rules(played, t).marks[who] for who in ModelEntrant] for t in (0.75, 0)]
+    assert [results.holding_back(*marks) for marks in ways] == ["paid", "no_gain"]
 
 
-def test_a_model_that_failed_a_question_has_no_rank_where_it_counts(tmp_path):
+def test_among_42_players_the_guesser_is_seen_to_fall_and_a_latecomer_is_no_story(hall):
+    careful = {f"careful {n}": "right idk right idk" for n in range(40)}
+    room = hall.play(**careful, Guesser="right right right wrong", Late="- - - right")
+    board = both_rules(room, 0.75)
+    first = board.fallen[0]
+    assert (name_of(first), first.binary_rank, first.rank) == ("Guesser", 1, 43)
+    assert first in board.shown()
+    assert len(board.shown()) == 8
+    assert not both_rules(room, 0).fallen
+
+
+def test_a_model_that_failed_a_question_has_no_rank(tmp_path):
     hall = Hall(tmp_path, plan_of([("right", None), ("right", None), ("right", None), ("-", None)]))
-    room = hall.play(Ada="right wrong wrong wrong")
-    binary, penalised = leaderboards(room, 0.75, same_answers=False)
-    assert places(binary) == [(1, ModelEntrant.AS_ANSWERED, 2), (2, "Ada", 1)]
-    assert places(penalised) == [(1, "Ada", -6), (None, ModelEntrant.AS_ANSWERED, 1)]
-    assert penalised.nobody_held_back
+    board = both_rules(hall.play(Ada="right wrong wrong wrong", Bo="wrong " * 4), 0.75)
+    assert places(board.ranked) == [(1, "Ada", -8), (2, "Bo", -12)]
+    assert board.all_answered_alike
 
 
 def test_no_answer_scores_nothing_but_is_never_counted_as_i_dont_know(played):
     marks, unanswered = results.class_round(played, 2)
     assert (marks.right, marks.wrong, marks.abstained, unanswered) == (2, 2, 3, 3)
     assert results.shift(played) == results.AbstentionShift(more=1, same=3, less=0)
-    assert not leaderboards(played, 0.75, same_answers=False)[1].nobody_held_back
+    assert not both_rules(played, 0.75).all_answered_alike
     rows = [row for row in results.result_rows(played) if row["name"] == "Dropped"]
     assert [(row["outcome"], row["mistake"], row["points"]) for row in rows] == [
         ("right", None, 1),
@@ -419,3 +506,13 @@ def test_no_address_is_offered_on_which_the_server_does_not_listen(adapters):
         assert addresses.phone_addresses("http://127.0.0.1:7860/", public=True) == []
     for page in ("javascript://x/%0aalert(1)", "http://[", "http://x:port", ""):
         assert refusal(lambda p: addresses.phone_addresses(p, public=True), page) == "not_offered"
+
+
+def test_the_command_for_a_class_is_one_that_can_be_typed_here(monkeypatch, tmp_path):
+    monkeypatch.setattr(addresses, "which", {"make": "/bin/make"}.get)
+    monkeypatch.chdir(ROOT)
+    assert addresses.lan_command() == "make class"
+    monkeypatch.chdir(tmp_path)
+    assert shlex.split(addresses.lan_command())[:3] == [sys.executable, "-m", "dontguess"]
+    monkeypatch.setattr(addresses, "which", {"dontguess": "/bin/dontguess"}.get)
+    assert addresses.lan_command() == "dontguess serve --lan"

@@ -97,8 +97,16 @@ def test_only_the_secret_controls_exports_prints_or_deletes(open_class):
     before = lesson.ask(lesson.secret, "projector/state").json()
     for key in ("", ADA, other.secret, lesson.room.secret_hash, lesson.secret[:-1]):
         replies = [lesson.ask(key, f"projector/{path}") for path in ("state", "results")]
+        replies += [lesson.client.post(f"{lesson.url}/projector/results", data={"secret": key})]
         replies += [lesson.paper(which, key) for which in ("sheet", "key")]
-        for do, on in (("next", 0), ("skip", 0), ("lock", 0), ("remove", 1), ("delete", 0)):
+        for do, on in (
+            ("next", 0),
+            ("skip", 0),
+            ("back", 0),
+            ("lock", 0),
+            ("remove", 1),
+            ("delete", 0),
+        ):
             replies.append(lesson.ask(key, "projector/command", do=do, on=on))
         assert {reply.status_code for reply in replies} == {403}
     assert lesson.ask(lesson.secret, "projector/state").json() == before
@@ -118,6 +126,27 @@ def test_a_waiting_phone_is_held_until_the_class_moves(open_class):
             waiting.result(timeout=0.3)
         lesson.command("next", 0)
         assert "Round 1" in waiting.result(timeout=10)["main"]
+
+
+def test_a_closed_room_says_so_before_asking_a_name_and_lets_the_phone_in_when_it_opens(open_class):
+    lesson = open_class()
+    lesson.command("lock")
+    shut = lesson.ask(ADA, "state").json()
+    assert "closed to newcomers" in shut["parts"]["main"]
+    assert "<input" not in shut["parts"]["main"]
+    with ThreadPoolExecutor() as thread:
+        waiting = thread.submit(lesson.parts, ADA, f"state?seen={shut['tag']}")
+        with pytest.raises(TimeoutError):
+            waiting.result(timeout=0.3)
+        lesson.command("unlock")
+        assert 'name="nickname"' in waiting.result(timeout=10)["main"]
+
+
+@pytest.mark.parametrize(("language", "title"), [("en", "A lesson plan"), ("it", "Una lezione")])
+def test_the_lesson_plan_is_served_in_each_language(open_class, language, title):
+    text = open_class().client.get(f"/class/plan?lang={language}").text
+    assert f"<h1>{title}</h1>" in text
+    assert "<td>42–45</td>" in text
 
 
 def test_what_no_page_would_send_is_refused_with_a_sentence(open_class):
@@ -177,7 +206,7 @@ def test_nicknames_and_packs_stay_text_on_every_screen_and_in_the_export(open_cl
         key = plan.questions[number].item.key
         lesson.ask(ADA, "answer", number=number, choice="B" if key == "A" else "A")
         screens += lesson.parts(ADA).values()
-        for slide in ("guessing", "boards", "traps"):
+        for slide in range(5):
             screens += lesson.parts(
                 lesson.secret, f"projector/state?roster=1&slide={slide}"
             ).values()
@@ -191,10 +220,9 @@ def test_nicknames_and_packs_stay_text_on_every_screen_and_in_the_export(open_cl
 def test_a_rooms_card_holds_nothing_that_gradio_would_act_on(open_class):
     name = "<b>${f()}`{{x}}`@children\\\n\n*"
     lesson = open_class(replace(planned(), pack=name, model=name))
-    card = cards.room_card(Words(), lesson.room, lesson.secret, wanted=8)
+    card = cards.room_card(Words(), lesson.room, lesson.secret)
     assert unescape(card).count(name) == 2
     assert not re.findall(r"<b>|[$`{}@\\]", card)
-    assert "only enough for 4 questions" in card
 
 
 def test_every_text_that_a_template_names_exists():
@@ -205,7 +233,7 @@ def test_every_text_that_a_template_names_exists():
     keys = {
         key
         for key in named
-        if not key.endswith(".html") and not key.startswith(("lead.", "lobby."))
+        if not key.endswith((".html", "_")) and not key.startswith(("lead.", "lobby."))
     }
     assert len(keys) > 60
     assert keys - {key.removesuffix(".one") for key in catalogue("en")} == set()
@@ -229,7 +257,7 @@ def test_under_a_mount_path_every_link_stays_inside_it(open_class):
             )
             lobby = "".join(view.json()["parts"].values())
             assert links(lobby, f"{room}/projector") == {room, f"{room}/paper"}
-    card = cards.room_card(Words(), lesson.room, lesson.secret, wanted=4)
+    card = cards.room_card(Words(), lesson.room, lesson.secret)
     assert links(card, "http://testserver/quiz/") == {f"{room}/paper", f"{room}/projector"}
 
 
@@ -238,13 +266,16 @@ def test_a_room_that_nobody_joined_reaches_its_debrief(open_class):
     for position in range(len(lesson.room.steps)):
         lesson.parts(lesson.secret, "projector/state")
         lesson.command("next", position)
-    assert "Answers given: 0" in lesson.parts(lesson.secret, "projector/state")["detail"]
+    assert "Answers given: 0" in lesson.parts(lesson.secret, "projector/state")["main"]
+    slides = [lesson.parts(lesson.secret, f"projector/state?slide={n}")["main"] for n in range(9)]
+    assert "Nobody answered" in slides[-1]
     assert "Your results" in lesson.ask(ADA, "join", nickname="Ada").json()["parts"]["main"]
 
 
 def test_the_sheet_has_the_questions_and_only_the_key_has_the_answers(open_class):
     lesson = open_class()
     sheet, key = (unescape(lesson.paper(p, lesson.secret).text) for p in ("sheet", "key"))
+    assert sheet.count(lesson.room.code) == key.count(lesson.room.code) == 2
     for question in lesson.room.plan.questions:
         item = question.item
         assert all(text in sheet for text in (item.row.passage, item.row.question, *item.options))

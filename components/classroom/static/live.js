@@ -21,11 +21,12 @@ const kept = {
   },
 };
 
-const live = { key: "", query: {}, rest: 0, swap: (change) => change(), painted() {} };
+const live = { key: "", query: {}, rest: 0, swap: (change) => change(), painted() {}, timeUp() {} };
 const shown = {};
 let order = [-1, 0];
 let seen;
 let held;
+let deadline;
 let asked = 0;
 let following = false;
 
@@ -86,8 +87,18 @@ function paint(view) {
     complain();
     scrollTo(0, 0);
   }
+  deadline = view.left == null ? undefined : performance.now() + view.left * 1000;
+  tick();
   live.painted(ahead);
 }
+
+function tick() {
+  if (deadline === undefined) return;
+  const left = Math.max(Math.ceil((deadline - performance.now()) / 1000), 0);
+  $("#countdown").textContent = `${left} s`;
+  if (!left) live.timeUp();
+}
+setInterval(tick, 250);
 
 async function follow() {
   if (following) return;
@@ -102,6 +113,7 @@ async function follow() {
     if (!view) continue;
     if (view.error) {
       for (const id in shown) if (id !== "offline") $(`#${id}`).innerHTML = shown[id] = "";
+      deadline = undefined;
       complain(view.error);
       break;
     }

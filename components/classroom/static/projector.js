@@ -5,7 +5,7 @@ history.replaceState(history.state, "", here);
 addEventListener("hashchange", () => location.reload());
 
 live.rest = 200;
-live.query = { at: new URL("../..", location).href, address: kept.get("address") ?? 0 };
+live.query = { at: new URL("../..", location).href, address: kept.get("address") ?? 0, slide: kept.get("slide") ?? 0 };
 const show = (choices) => {
   Object.assign(live.query, choices);
   refresh();
@@ -14,17 +14,32 @@ const show = (choices) => {
 live.painted = (movedOn) => {
   if (kept.get("secret") !== live.key) kept.set("secret", live.key);
   const next = $("#next");
-  if (!movedOn || !next) return;
+  if (!movedOn || !next?.dataset.do) return;
   // A second press, such as a remote's bounce, would reveal a question as it appears.
   next.setAttribute("aria-disabled", "true");
   setTimeout(() => next.removeAttribute("aria-disabled"), 500);
+};
+
+const command = async ({ do: verb, on = 0 }) => {
+  await send("command", { do: verb, on: +on });
+  refresh();
+};
+
+let revealed;
+live.timeUp = () => {
+  const reveal = $("#next").dataset;
+  if (revealed === reveal.on) return;
+  revealed = reveal.on;
+  setTimeout(command, 1000, { ...reveal }); // A last tap may still be on its way.
 };
 
 // Rows slide from their old places to their new ones.
 live.swap = (change) => {
   const rows = () => [...document.querySelectorAll("[data-moves]")];
   const before = new Map(rows().map((row) => [row.dataset.moves, row.getBoundingClientRect().top]));
+  const slide = shown.main;
   change();
+  if (shown.main !== slide) fit();
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const row of rows()) {
     const from = before.get(row.dataset.moves) - row.getBoundingClientRect().top;
@@ -44,15 +59,18 @@ function copyLink(button) {
   button.focus();
 }
 
-async function download(name) {
-  const response = await request("results").catch(() => null);
-  if (!response?.ok) return complain($("#offline").textContent);
-  const href = URL.createObjectURL(await response.blob());
+async function download({ export: name, rows, failed }) {
+  const file = await request(`results?rows=${rows}`, { signal: AbortSignal.timeout(15000) })
+    .then((response) => (response.ok ? response.blob() : null))
+    .catch(() => null);
+  complain(file ? "" : failed);
+  if (!file) return;
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-document.addEventListener("click", async (event) => {
+document.addEventListener("click", (event) => {
   const { target } = event;
   if (!target.closest("#tools")) $("#tools details")?.removeAttribute("open");
   const button = target.closest("button");
@@ -62,13 +80,13 @@ document.addEventListener("click", async (event) => {
   if (data.confirm && !confirm(data.confirm)) {
     event.preventDefault();
   } else if (data.do) {
-    await send("command", { do: data.do, on: +(data.on ?? 0) });
-    refresh();
-  } else if (data.slide && data.slide !== live.query.slide) {
+    command(data);
+  } else if (data.slide) {
     delete live.query.t;
-    show({ slide: data.slide, same: false });
+    kept.set("slide", +data.slide);
+    show({ slide: +data.slide });
   } else if (data.export) {
-    download(data.export);
+    download(data);
   } else if (button.id === "copy") {
     copyLink(button);
   } else if (button.id === "other-address") {
@@ -82,17 +100,24 @@ document.addEventListener("click", async (event) => {
 
 $("#roster").addEventListener("close", () => show({ roster: false }));
 document.addEventListener("input", ({ target }) => {
-  show({ [target.name]: target.type === "checkbox" ? target.checked : target.value });
+  const digits = { minimumFractionDigits: 2 };
+  $("#dial output").value = target.valueAsNumber.toLocaleString(document.documentElement.lang, digits);
+  show({ t: target.value });
 });
 document.addEventListener("submit", ({ target }) => {
   if (target.method !== "post" || target.secret) return;
   unseen("input", { type: "hidden", name: "secret", value: live.key }, target);
 });
 // These are the keys that a presenter's remote sends.
+const WAYS = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowUp: -1 };
 document.addEventListener("keydown", (event) => {
-  if (!["PageDown", "ArrowRight"].includes(event.key) || event.repeat) return;
-  if (!$("#next") || $("#roster").open || event.altKey || event.metaKey) return;
-  event.preventDefault();
-  $("#next").click();
+  const way = WAYS[event.key];
+  const slides = event.key.startsWith("Arrow") && event.target.type === "range";
+  if (!way || slides || event.repeat || $("#roster").open || event.altKey || event.metaKey) return;
+  const scrolls = event.key === "ArrowDown" || event.key === "ArrowUp";
+  // A question's passage must be read to its end before the same key reveals it.
+  const turned = (scrolls || !$("[data-evidence]")) && turnPage(way);
+  if (turned || !scrolls) event.preventDefault();
+  if (!turned && !scrolls) $(way > 0 ? "#next" : "#back")?.click();
 });
 follow();
