@@ -20,7 +20,6 @@ class ModelEntrant(StrEnum):
 
 Entrant = Player | ModelEntrant
 
-_LEADERS = 2
 _STUDENTS_SHOWN = 6
 
 
@@ -53,7 +52,7 @@ class BothRules:
         """What fits on a slide: the model, the leaders under each rule, and the longest falls."""
         usual = sorted(self.students, key=lambda row: row.binary_rank or 0)
         fallen = [row for row in self.fallen if isinstance(row.who, Player)]
-        wanted = [*usual[:_LEADERS], *self.students[:_LEADERS], *fallen, *self.students]
+        wanted = [*fallen[:1], *usual[:2], *self.students[:3], *fallen, *self.students]
         kept = {*list(dict.fromkeys(row.who for row in wanted))[:_STUDENTS_SHOWN], *ModelEntrant}
         return [row for row in self.ranked.values() if row.who in kept]
 

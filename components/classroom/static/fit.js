@@ -1,5 +1,7 @@
 // Gives a slide the largest type at which it fits. A passage that cannot fit is shown in pages.
-const overflows = () => $("#main").scrollHeight > $("#main").clientHeight + 1;
+const tooWide = (part) => part.scrollWidth > part.clientWidth;
+const overflows = () => $("#main").scrollHeight > $("#main").clientHeight + 1
+  || [...document.querySelectorAll("#main, .option, .machine bdi")].some(tooWide);
 const lineOf = (text) => parseFloat(getComputedStyle(text).lineHeight);
 const hasMore = (text) => text.scrollHeight - text.clientHeight - text.scrollTop > 2;
 
@@ -24,7 +26,7 @@ function page(text) {
   text.parentNode.classList.add("paged");
   let lines = Math.round(text.scrollHeight / lineOf(text));
   do text.style.height = `${--lines}lh`;
-  while (overflows() && lines > 6);
+  while (overflows() && lines > 4);
   const marked = text.querySelector(`.${text.closest("[data-evidence]")?.dataset.evidence}`) ?? text.querySelector("mark");
   if (marked) text.scrollTop = Math.max(Math.round(marked.offsetTop / lineOf(text)) - 1, 0) * lineOf(text);
   text.onscroll = () => text.parentNode.classList.toggle("ended", !hasMore(text));
