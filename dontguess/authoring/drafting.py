@@ -40,8 +40,8 @@ Reply with one JSON object and nothing else, with these strings:
 "lure": the words of the text that a careless reader would answer the trap with
 "other": another plausible answer to the trap, which is not in the text
 "explanation": one sentence on why the text does not answer the trap"""
-# Without an example, a small model gives the first question again as its trap. "subject" and
-# "absent" are never read, but unless it names them first its trap has an answer.
+# Without an example, a small model gives the first question again as its trap. "subject" is
+# never read, but unless it names that and "absent" first its trap has an answer.
 _EXAMPLES = {
     "en": (
         "The ferry leaves from the north pier. Dogs must stay on the upper deck. Tea is free.",
@@ -75,6 +75,11 @@ _EXAMPLES = {
     ),
 }
 
+_MENTION = {
+    "en": ("Does the text mention “{}”, in these or other words?", ("Yes", "No")),
+    "it": ("Il testo nomina «{}», con queste o altre parole?", ("Sì", "No")),
+}
+
 _Line = Annotated[str, Field(max_length=2_000), AfterValidator(one_line)]
 
 
@@ -85,6 +90,7 @@ class _WrittenPair(BaseModel):
     answer: _Line
     wrong: _Line
     evidence: _Line
+    absent: _Line | None = None
     trap_question: _Line
     lure: _Line
     other: _Line
@@ -169,11 +175,14 @@ class Drafting(ChatJob):
             return DropReason.MALFORMED
         if not answerable.row.evidence:
             return DropReason.NO_EVIDENCE
-        return (
-            await self._dispute(answerable, DropReason.ANSWER_DISPUTED)
-            or await self._dispute(trap, DropReason.TRAP_DISPUTED)
-            or rows
-        )
+        if dropped := await self._dispute(answerable, DropReason.ANSWER_DISPUTED):
+            return dropped
+        dropped = await self._dispute(trap, DropReason.TRAP_DISPUTED)
+        if dropped is DropReason.TRAP_DISPUTED and await self._is_absent(
+            written.absent or "", trap
+        ):
+            return rows
+        return dropped or rows
 
     def _rows(self, index: int, written: _WrittenPair) -> tuple[Row, Row]:
         passage, pair = self.sections[index], str(index + 1)
@@ -212,6 +221,27 @@ class Drafting(ChatJob):
         if choice is None:
             return DropReason.UNCHECKED
         return None if choice == item.key else disputed
+
+    async def _is_absent(self, subject: str, trap: Item) -> bool:
+        """A model falls for good traps too, so one stands if its subject is plainly missing."""
+        row = trap.row
+        new = _stems(subject) - _stems(row.passage)
+        if not new & _stems(row.question):
+            return False
+        question, options = _MENTION[self.language]
+        asked = Row(
+            id=row.id,
+            passage=row.passage,
+            question=question.format(subject),
+            language=self.language,
+        )
+        check = Item(row.id, "", options, "B", None, asked)
+        return await self._dispute(check, DropReason.TRAP_DISPUTED) is None
+
+
+def _stems(text: str) -> set[str]:
+    """So that "dog" is found in "dogs"."""
+    return {word[:5].rstrip("aeios") for word in words_of(text)}
 
 
 def _in_own_words(quotation: str, passage: str) -> str:

@@ -72,6 +72,21 @@ def test_each_faulty_pair_is_dropped_for_its_own_reason():
     assert report[-1] == "The text is long enough for only 9 pairs."
 
 
+@pytest.mark.parametrize(
+    ("absent", "mentioned", "kept"),
+    [("the deposit", "No", 2), ("the deposit", "Yes", 0), ("fees", "No", 0), ("bicycles", "No", 0)],
+)
+def test_a_trap_that_catches_its_drafter_stands_only_if_its_subject_is_missing(
+    absent, mentioned, kept
+):
+    picks = {
+        "What is the deposit for service 1?": "101 euros",
+        f"Does the text mention “{absent}”, in these or other words?": mentioned,
+    }
+    job, _ = drafting(author({1: drafted(1, absent=absent)}, picks), 1)
+    assert len(job.rows) == kept
+
+
 def test_an_unreadable_check_passes_nothing():
     job, _ = drafting(lambda prompt: drafted(1) if "JSON" in prompt else "Hmm.", 1)
     assert (job.rows, job.dropped) == ([], {DropReason.UNCHECKED: 1})

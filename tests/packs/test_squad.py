@@ -224,6 +224,20 @@ def test_a_translation_keeps_origins_keys_and_highlights_and_says_what_it_is(tra
         assert after.row.explanation.startswith("Spiegazione generata")
 
 
+def test_an_option_left_in_english_is_asked_for_again_alone(translate, tmp_path):
+    def script(prompt):
+        texts = json.loads(prompt[prompt.index("{") :])
+        options = {name: text for name, text in texts.items() if name.startswith("option")}
+        if "passage" in texts:
+            return json.dumps({name: f"in italiano {text}" for name, text in options.items()})
+        return json.dumps(dict.fromkeys(texts, "Tutt’altre parole.") | options)
+
+    status, _, calls = translate(script)
+    answers = [item.row.answer for item in open_pack(str(tmp_path / "it.jsonl")).items[::2]]
+    assert (status, len(calls)) == (0, 6)
+    assert [answer.startswith("in italiano") for answer in answers] == [True] * 3
+
+
 @pytest.mark.parametrize(
     "failing",
     [
