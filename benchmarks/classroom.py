@@ -3,7 +3,8 @@
 Each phone has connections of its own and makes the requests that its page makes, over loopback.
 All arrive at once, and answer each question at a random moment within five seconds. One student
 plays the same room alone first, for comparison. The server is then killed and started again, and
-an answer is lost unless its export holds it. The phones share this machine's cores with the server.
+an answer is lost unless its export holds it. Meanwhile a new visitor loads the main page every
+second. They and the phones share this machine's cores with the server.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import asyncio
 import csv
 import io
 import json
+import multiprocessing
 import random
 import resource
 import sys
@@ -18,17 +20,21 @@ import time
 import urllib.request
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from multiprocessing.sharedctypes import Synchronized
+from multiprocessing.synchronize import Event
 from pathlib import Path
 
 import aiohttp
+import httpx
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from benchmarks.page import arrive, fetched
 from dontguess.classroom.room import Room, RoomStage
 from dontguess.settings import RoomLimits
 from tests.support.classroom import planned, room_on, token_of
-from tests.support.serving import Server
+from tests.support.serving import Server, chromium
 
 ANSWER_WITHIN = 5.0
 PROJECTOR_RESTS = 0.2
@@ -134,17 +140,36 @@ class SimulatedClass:
         return len(self.tapped - {(r["name"], int(r["number"]), r["choice"]) for r in rows})
 
 
+def keep_arriving(url: str, urls: list[str], done: Event, arrived: Synchronized) -> None:
+    config = httpx.get(f"{url}/config").json()
+    with httpx.Client(base_url=url, timeout=PATIENCE) as client:
+        due = time.monotonic()
+        while not done.wait(max((due := due + 1) - time.monotonic(), 0)):
+            arrive(client, urls, config)
+            arrived.value += 1
+
+
 def measure(students: int) -> dict[str, float]:
     with Server() as server:
         alone, full = SimulatedClass(server, 1), SimulatedClass(server, students)
         asyncio.run(alone.play())
+        with chromium() as browser:
+            urls = fetched(browser, server)
+        done, arrived = multiprocessing.Event(), multiprocessing.Value("i", 0)
+        visitors = multiprocessing.Process(
+            target=keep_arriving, args=(server.url, urls, done, arrived)
+        )
+        visitors.start()
         asyncio.run(full.play())
+        done.set()
+        visitors.join()
         server.kill()
         server.start()
         lost = full.lost()
     p95, alone_median = np.quantile(full.acknowledged, 0.95), np.median(alone.acknowledged)
     return {
         "students": students,
+        "visitors": arrived.value,
         "answers": len(full.tapped),
         "answers_lost": lost,
         "retries": full.retries,

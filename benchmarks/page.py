@@ -57,26 +57,29 @@ def start_up():
     report_each(["start-up", "start-up, processor time"], rounds)
 
 
+def fetched(browser, server, ready=FIRST_SCREEN):
+    """The addresses that a browser gets on its first visit."""
+    page, urls = browser.new_page(), []
+    page.on("request", lambda request: request.method == "GET" and urls.append(request.url))
+    page.goto(server.url)
+    page.locator(ready).first.wait_for(timeout=600_000)
+    page.close()
+    return [url for url in urls if url.startswith(server.url) and "/queue/" not in url]
+
+
+def arrive(client, urls, config):
+    # httpx would spend longer on each file than the server does.
+    with closing(HTTPConnection("127.0.0.1", client.base_url.port)) as connection:
+        for url in urls:
+            path = httpx.URL(url).raw_path.decode()
+            connection.request("GET", path, headers={"Accept-Encoding": "gzip, br"})
+            connection.getresponse().read()
+    if config:
+        assert "Just watch" in HttpVisitor(client, config).arrive()
+
+
 def arrivals(crowd=30, times=5):
     """What the server is asked when a class arrives: a real browser's requests, sent by many."""
-
-    def fetched(server, ready):
-        page, urls = browser.new_page(), []
-        page.on("request", lambda request: request.method == "GET" and urls.append(request.url))
-        page.goto(server.url)
-        page.locator(ready).first.wait_for(timeout=600_000)
-        page.close()
-        return [url for url in urls if url.startswith(server.url) and "/queue/" not in url]
-
-    def arrive(client, urls, config):
-        # httpx would spend longer on each file than the server does.
-        with closing(HTTPConnection("127.0.0.1", client.base_url.port)) as connection:
-            for url in urls:
-                path = httpx.URL(url).raw_path.decode()
-                connection.request("GET", path, headers={"Accept-Encoding": "gzip, br"})
-                connection.getresponse().read()
-        if config:
-            assert "Just watch" in HttpVisitor(client, config).arrive()
 
     def once(server, urls, config=None):
         with ExitStack() as stack:
@@ -89,7 +92,7 @@ def arrivals(crowd=30, times=5):
 
     with Server() as app, Server(command=EMPTY) as empty:
         with chromium() as browser:
-            ours, theirs = fetched(app, FIRST_SCREEN), fetched(empty, SLIDER)
+            ours, theirs = fetched(browser, app), fetched(browser, empty, SLIDER)
         config = httpx.get(f"{app.url}/config").json()
         rounds = [(once(app, ours, config), once(empty, theirs)) for _ in range(times)]
     report_each([f"{crowd} arrivals", f"{crowd} arrivals, the server's processor time"], rounds)

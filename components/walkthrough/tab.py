@@ -16,6 +16,7 @@ from dontguess.runs.run import checked_threshold
 from dontguess.texts import UserError
 from dontguess.walkthrough import Matchup, Playthrough, Walk
 from dontguess.walkthrough.matchup import first_matchup
+from dontguess.walkthrough.order import playing_order
 
 from ..markup import html, note
 from ..tabs import Handler, Tab, View, on, remembered, translated, when_shown
@@ -203,6 +204,7 @@ class WalkthroughTab(Tab):
     async def _choose(self, visit: Visit) -> None:
         walk = visit.state(self._new_walk)
         matchup = await asyncio.to_thread(self._chosen, visit, walk.playthrough.matchup)
+        await asyncio.to_thread(playing_order, matchup.pack)  # It is kept, and slow for a big pack.
         visit.values[self.models.dropdown] = matchup.model
         walk.turn_to(matchup)
 

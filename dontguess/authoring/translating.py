@@ -107,7 +107,7 @@ class _PairTexts:
 
 @dataclass(eq=False)
 class Translation(Job[ChatModel]):
-    """A call or two a pair. Each good reply is appended to `journal`, and is never paid for again."""
+    """A call or two a pair. Each good reply goes to `journal`, and is never paid for again."""
 
     source: Pack
     language: str

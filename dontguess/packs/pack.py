@@ -32,7 +32,7 @@ class Pack:
     def language(self) -> str:
         return self.items[0].row.language
 
-    @property
+    @cached_property
     def has_traps(self) -> bool:
         return not all(item.answerable for item in self.items)
 
@@ -40,7 +40,7 @@ class Pack:
     def has_passages(self) -> bool:
         return any(item.row.passage for item in self.items)
 
-    @property
+    @cached_property
     def is_playable(self) -> bool:
         """Whether every item has options that a person can tap."""
         return all(item.options for item in self.items)

@@ -20,7 +20,7 @@ def brief_names(models: Iterable[str]) -> dict[str, ModelName]:
     alike = defaultdict(list)
     for model in dict.fromkeys(models):
         alike[_clipped(model.rpartition("/")[2] or model)].append(model)
-    names: dict[str, str] = {}
+    names: dict[str, ModelName] = {}
     for ending, group in alike.items():
         if max(map(len, group)) <= _SHORT:
             names |= {model: ModelName(model) for model in group}

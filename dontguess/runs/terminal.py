@@ -53,6 +53,6 @@ async def _watch(job: Job[Any], interrupted: Event) -> None:
             progress.update(bar, description=printable(job.status or rate))
             if hidden and job.status and job.status is not status:
                 tell(status := job.status)
-            elif hidden and job.running and time.monotonic() - logged > _LOG_SECONDS:
+            elif hidden and job.running and job.total and time.monotonic() - logged > _LOG_SECONDS:
                 left, logged = columns[-1].render(state), time.monotonic()
                 tell(words("runs.progress", done=job.done, total=job.total, rate=rate, left=left))

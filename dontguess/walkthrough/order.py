@@ -25,6 +25,8 @@ class Order:
         for place, pair in enumerate(self.pairs):
             for kind in {"", *(item.row.trap for item in pair)}:
                 places[kind].append(place)
+        # Playing needs these too. A pack keeps them, so the event loop is spared working them out.
+        _ = pack.fingerprint, pack.has_traps, pack.is_playable
         self.places = dict(places)
         """Those of the pairs with each kind of trap and, under "", of all."""
 

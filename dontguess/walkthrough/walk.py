@@ -1,5 +1,6 @@
 """All that a visitor can do in the Walkthrough. Call its methods on the event loop."""
 
+from bisect import bisect
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -109,8 +110,10 @@ class Walk:
     def next_pair(self) -> None:
         """The next pair of the chosen kind, going round, and one not yet played if there is one."""
         play = self.playthrough
-        seen, at = play.progress.seen, play.at
-        self.go_to(min(play.places[self.kind], key=lambda place: (place in seen, place <= at)))
+        places = play.places[self.kind]
+        after = bisect(places, play.at)
+        ahead = places[after:] + places[:after]
+        self.go_to(next((place for place in ahead if place not in play.progress.seen), ahead[0]))
 
     def answer(self, choice: str) -> None:
         """A letter or `IDK`."""

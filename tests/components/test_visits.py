@@ -3,6 +3,7 @@
 import gc
 import re
 import socket
+import sys
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -203,6 +204,37 @@ def test_slow_downloads_hold_up_nobody_else(site, monkeypatch, tmp_path):
             assert "Just watch" in site.visitor("").first_screen
             assert not any(visitor.done() for visitor in waiting)
         assert all("Just watch" in visitor.result() for visitor in waiting)
+
+
+def calls_on_the_event_loop(site, questions):
+    """How many calls our code makes there for a visitor who uploads a pack and plays two pairs."""
+    calls = 0
+
+    def count(frame, event, _):
+        nonlocal calls
+        calls += "call" in event and frame.f_globals.get("__name__", "").startswith("dontguess")
+
+    visitor = site.visitor("")
+    rows = (f"Bus {n} leaves at nine.,When is bus {n}?,Nine,Ten,Noon" for n in range(questions))
+    site.client.portal.call(sys.setprofile, count)
+    try:
+        visitor.upload_pack("\n".join(["passage,question,answer,wrong_1,wrong_2", *rows]))
+        visitor.choose_model("baseline/random")
+        for pick in ("watch", "next", "watch"):
+            visitor.press(pick)
+            visitor.send(visitor.on("follow_walkthrough"))
+        for tab in ("compare", "classroom"):
+            visitor.show(tab)
+    finally:
+        site.client.portal.call(sys.setprofile, None)
+    assert visitor.show("walkthrough").count("When is bus") >= 2
+    assert len(site.demo.visits.pages[visitor.session].visit.runs.runs[0].calls) == 2
+    return calls
+
+
+def test_a_big_pack_is_no_more_work_for_the_thread_that_serves_everyone(site):
+    small, big = (calls_on_the_event_loop(site, questions) for questions in (20, 3000))
+    assert big < small + 1000
 
 
 def test_gradios_own_mounting_is_refused_because_it_would_leave_out_the_guard():

@@ -27,6 +27,24 @@ class HttpVisitor:
         """In Probe, which must have been shown."""
         return self.send(self._taking(elem_id="probe-text")[0], text)
 
+    def upload_pack(self, text):
+        """A CSV file, in the Walkthrough."""
+        files = {"files": ("own.csv", text)}
+        (path,) = self.client.post("gradio_api/upload", files=files).json()
+        uploaded = {"path": path, "meta": {"_type": "gradio.FileData"}}
+        return self.send(self._taking(elem_classes=["dg-pack-upload"])[0], uploaded)
+
+    def choose_model(self, name):
+        """In the Walkthrough."""
+        return self.send(self._taking(allow_custom_value=True)[0], name)
+
+    def press(self, pick):
+        """One of the Walkthrough's buttons."""
+        (buttons,) = self._ids(elem_id="walk-controls")
+        listeners = self.config["dependencies"]
+        listener = next(one for one in listeners if [buttons, "click"] in one["targets"])
+        return self.send(listener, event={"pick": pick})
+
     def leave(self):
         self.client.post("visit/gone", content=self.session)
 
@@ -45,8 +63,11 @@ class HttpVisitor:
         messages = [json.loads(part[6:]) for part in stream.text.split("\n\n") if part]
         return next(m for m in messages if m["msg"] == "process_completed")["output"]["data"]
 
+    def _ids(self, **props):
+        parts = self.config["components"]
+        return {part["id"] for part in parts if props.items() <= part["props"].items()}
+
     def _taking(self, **props):
         """The listeners that take a component with these properties."""
-        parts = self.config["components"]
-        wanted = {part["id"] for part in parts if props.items() <= part["props"].items()}
+        wanted = self._ids(**props)
         return [one for one in self.config["dependencies"] if wanted & set(one["inputs"])]
