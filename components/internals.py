@@ -8,18 +8,20 @@ so here Gradio keeps nothing, and only converts values to and from JSON.
 import asyncio
 import gzip
 from collections.abc import Container, Mapping
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from gradio.route_utils import BUILD_PATH_LIB
+from gradio.route_utils import BUILD_PATH_LIB, get_root_url
 from gradio.state_holder import SessionState, StateHolder
 from gradio.utils import get_upload_folder
 from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dontguess.settings import MAX_EVENTS_AT_ONCE
 from dontguess.texts import Words
@@ -31,6 +33,7 @@ Updates = dict[Any, dict[str, Any]]
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _COMPRESSED: dict[Path, bytes] = {}
+_MOST_ADDRESSES = 16
 
 
 class StatelessBlocks(gr.Blocks):
@@ -135,6 +138,39 @@ def _names_foreign_file(value: Any) -> bool:
             return True
         value = list(value.values())
     return isinstance(value, list) and any(map(_names_foreign_file, value))
+
+
+class KeptPage:
+    """The main page, built once for each address that it is reached at.
+
+    Gradio would copy every component for every visitor, while a class's phones wait.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._kept: dict[str, list[Message]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not is_main_page(scope) or scope["app"].auth or scope["app"].auth_dependency:
+            return await self._app(scope, receive, send)
+        root = get_root_url(Request(scope), "/", None)  # type: ignore[arg-type]
+        if not (messages := self._kept.get(root, [])):
+
+            async def keep(message: Message) -> None:
+                if message["type"] != "http.response.debug":
+                    messages.append(message)
+
+            await self._app(scope | {"query_string": b""}, receive, keep)
+            if len(self._kept) < _MOST_ADDRESSES and messages[0].get("status") == 200:
+                self._kept[root] = messages
+        for message in messages:
+            await send(deepcopy(message))  # Whatever stands outside adds its headers to it.
+        return None
+
+
+def is_main_page(scope: Scope) -> bool:
+    path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
+    return path == "/" and scope.get("method") == "GET"
 
 
 def asset_route() -> Route:

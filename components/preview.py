@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dontguess.texts import Words
 
+from .internals import is_main_page
 from .markup import h
 
 _PICTURE = Path(__file__).with_name("preview.png")
@@ -25,7 +26,7 @@ class Preview:
         path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
         if path == f"/{_PICTURE.name}":
             return await FileResponse(_PICTURE)(scope, receive, send)
-        if path != "/" or scope.get("method") != "GET":
+        if not is_main_page(scope):
             return await self._app(scope, receive, send)
         start: Message = {}
 

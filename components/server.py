@@ -20,7 +20,7 @@ from dontguess.settings import MAX_EVENTS_AT_ONCE, Settings
 
 from .classroom.routes import classroom_routes
 from .guard import Guard
-from .internals import StatelessBlocks, asset_route
+from .internals import KeptPage, StatelessBlocks, asset_route
 from .preview import Preview
 from .theme import theme
 from .visits import Visits
@@ -68,7 +68,7 @@ class App(StatelessBlocks):
         self.visits.settings = settings = Settings.for_host(host)
         routes = [asset_route(), *self.visits.routes(), *classroom_routes(settings)]
         guard = Middleware(Guard, settings, self_contained=self_contained)
-        middleware = [guard, Middleware(Preview)]
+        middleware = [guard, Middleware(Preview), Middleware(KeptPage)]
         return {
             "theme": theme(),
             "css_paths": [_HERE / "page.css", *sorted(_HERE.glob("*/*.css"))],

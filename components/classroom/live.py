@@ -18,8 +18,15 @@ from ..origin import network_of
 # Under the 30 seconds after which many proxies drop a silent connection.
 _HOLD_SECONDS = 20
 _OPEN_FILES = 10_240
+_WOKEN_AT_ONCE = 8
 
-_changes: WeakValueDictionary[Hashable, asyncio.Event] = WeakValueDictionary()
+
+class _Change:
+    def __init__(self) -> None:
+        self.made, self.gate = asyncio.Event(), asyncio.Semaphore(_WOKEN_AT_ONCE)
+
+
+_changes: WeakValueDictionary[Hashable, _Change] = WeakValueDictionary()
 
 
 @cache
@@ -53,13 +60,16 @@ def address_of(request: Any) -> str:
 
 async def wait_for(topic: Hashable) -> None:
     """Until `announce` is called for that topic, or the request has been held long enough."""
-    change = _changes.setdefault(topic, asyncio.Event())
+    change = _changes.setdefault(topic, _Change())
     with suppress(TimeoutError):
         async with asyncio.timeout(_HOLD_SECONDS):
-            await change.wait()
+            await change.made.wait()
+    # A few phones at a time, so that the first one's tap need not wait until all have been served.
+    async with change.gate:
+        await asyncio.sleep(0)
 
 
 def announce(*topics: Hashable) -> None:
     for topic in topics:
         if change := _changes.pop(topic, None):
-            change.set()
+            change.made.set()

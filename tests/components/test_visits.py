@@ -168,6 +168,13 @@ def test_a_shared_link_shows_our_own_title_and_picture(site):
     assert site.client.get(picture).content.startswith(b"\x89PNG")
 
 
+def test_the_kept_page_points_to_the_address_that_each_visitor_used(site):
+    for host in ("one.example", "two.example", "one.example"):
+        page = site.client.get("?page=nonsense", headers={"x-forwarded-host": host})
+        assert set(re.findall(r"\w+\.example", page.text)) == {host}
+        assert page.text.count('property="og:title"') == 1
+
+
 def test_a_request_through_a_proxy_is_a_strangers_even_with_the_owners_token(site, monkeypatch):
     owner = site.visitor()
     owner.give_key("a-key")
