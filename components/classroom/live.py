@@ -55,7 +55,7 @@ def stored() -> Iterator[None]:
 
 def address_of(request: Any) -> str:
     """Of Starlette's request, or of Gradio's wrapper around one."""
-    return network_of(request.client.host, dict(request.headers))
+    return network_of(request.client.host, request.headers)
 
 
 async def wait_for(topic: Hashable) -> None:
