@@ -153,14 +153,14 @@ class KeptPage:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not is_main_page(scope) or scope["app"].auth or scope["app"].auth_dependency:
             return await self._app(scope, receive, send)
-        root = get_root_url(Request(scope), "/", None)  # type: ignore[arg-type]
+        root = get_root_url(Request(scope), "/", None)
         if not (messages := self._kept.get(root, [])):
 
             async def keep(message: Message) -> None:
                 if message["type"] != "http.response.debug":
                     messages.append(message)
 
-            await self._app(scope | {"query_string": b""}, receive, keep)
+            await self._app({**scope, "query_string": b""}, receive, keep)
             if len(self._kept) < _MOST_ADDRESSES and messages[0].get("status") == 200:
                 self._kept[root] = messages
         for message in messages:

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any
 from weakref import WeakValueDictionary
+
+from starlette.requests import Request
 
 from dontguess.classroom.rooms import Rooms
 from dontguess.settings import home_folder
@@ -53,9 +54,8 @@ def stored() -> Iterator[None]:
         raise UserError(f"classroom.error.{cause}") from error
 
 
-def address_of(request: Any) -> str:
-    """Of Starlette's request, or of Gradio's wrapper around one."""
-    return network_of(request.client.host, request.headers)
+def address_of(request: Request) -> str:
+    return network_of(request.client.host if request.client else "", request.headers)
 
 
 async def wait_for(topic: Hashable) -> None:
