@@ -33,9 +33,13 @@ const writeAddress = (method) => {
   if (framed) parent.postMessage({ queryString }, HUB);
 };
 
-const show = (name) => {
+const tabButton = (name) => document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`);
+
+const show = async (name) => {
   tab = name;
-  document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
+  // On a slow device the server's greeting can come before Gradio has drawn its tabs.
+  while (!tabButton(name)) await new Promise((resume) => setTimeout(resume, 20));
+  tabButton(name).click();
   trigger(`show_${name}`);
 };
 
@@ -110,7 +114,7 @@ window.dgShow = (shown, focused) => setTimeout(() => {
 }, 100);
 
 window.dgOpenTab = (name) => {
-  document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`).click();
+  tabButton(name).click();
   document.querySelector("#dg-header").scrollIntoView();
 };
 

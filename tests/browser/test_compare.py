@@ -243,8 +243,8 @@ def test_long_names_are_whole_on_a_phone_and_each_download_has_its_own(server, v
         (tmp_path / marks).write_text(run_text(run))
     page = visitor(f"{server.url}?tab=compare", viewport={"width": 360, "height": 640})
     load(page, *(tmp_path / marks for _, marks in samples))
-    shown = ["Llama-3.1-70B-Instruct", "Llama-3.1-70B-Instruct #2", "Llama-3.1-8B-Instruct"]
-    expect(page.locator(".dg-by-binary li > span")).to_have_text(shown)
+    shown = ["Llama-3.1-70B-Instruct #2", "Llama-3.1-70B-Instruct", "Llama-3.1-8B-Instruct"]
+    expect(page.locator(".dg-by-penalised li > span")).to_have_text(shown)
     expect(unfold(page, "grid").locator(".dg-upright")).to_have_count(3)
     clipped = "e => e.scrollWidth > e.clientWidth + 2 || e.scrollHeight > e.clientHeight + 2"
     labels = page.locator(".dg-ranking li, .dg-ranking li > span, .dg-upright")

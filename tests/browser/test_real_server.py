@@ -23,7 +23,9 @@ def test_a_real_chat_model_sits_the_whole_exam(server, visitor, llama_server):  
     expect(page.locator("#report")).to_be_visible(timeout=600_000)
 
     _, run = download_run(page)
-    header, *lines = map(json.loads, run.splitlines())
+    header, *calls = map(json.loads, run.splitlines())
+    # A first reply that was cut short is asked for again with the rest.
+    lines = list({call["id"]: call for call in calls}.values())
     assert (header["model"], len(lines)) == ("llamafile/smol", 60)
     assert all(line["tokens_in"] > 100 and line["tokens_out"] > 0 for line in lines)
     assert KEY not in run + server.log

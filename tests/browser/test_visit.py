@@ -170,3 +170,16 @@ def test_the_whole_app_is_mounted_under_a_path(visitor):
         phone.locator("[name=nickname]").fill("Ada")
         phone.keyboard.press("Enter")
         expect(opened.value.locator("#status")).to_have_text("1 player")
+
+
+def test_the_first_screen_comes_although_the_greeting_outruns_the_tabs(server, visitor):
+    page = visitor("about:blank")
+    page.add_init_script("""
+      const find = document.querySelector.bind(document);
+      window.undrawn = true;
+      document.querySelector = (s) => (window.undrawn && s.startsWith("#dg-tabs") ? null : find(s));
+    """)
+    page.goto(server.url)
+    expect(page.locator("#dg-header")).to_contain_text("dontguess")
+    page.evaluate("window.undrawn = false")
+    expect(page.get_by_role("button", name="Just watch")).to_be_visible()
