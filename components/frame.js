@@ -1,9 +1,15 @@
+// On a slow device this script runs before Gradio has drawn the rest of the page.
+const drawn = async (selector) => {
+  while (!document.querySelector(selector)) await new Promise((resume) => setTimeout(resume, 20));
+  return document.querySelector(selector);
+};
+
 // The Hub shows a Space in a frame that cannot scroll, and makes it as tall as the page asks.
 const framed = parent !== window;
 
-const fitFrame = () => {
+const fitFrame = async () => {
+  const content = await drawn("#dg-tabs");
   const { size } = parentIFrame;
-  const content = document.querySelector("#dg-tabs");
   // Room for an open list at the foot of a short tab.
   const fit = () => size(Math.ceil(Math.max(content.getBoundingClientRect().bottom + scrollY + 60, 700)));
   // Gradio's own measure gives up after four growths in a row, and would undo this one.

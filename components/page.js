@@ -33,13 +33,11 @@ const writeAddress = (method) => {
   if (framed) parent.postMessage({ queryString }, HUB);
 };
 
-const tabButton = (name) => document.querySelector(`#dg-tabs [role=tab][data-tab-id="${name}"]`);
+const tabButton = (name) => drawn(`#dg-tabs [role=tab][data-tab-id="${name}"]`);
 
 const show = async (name) => {
   tab = name;
-  // On a slow device the server's greeting can come before Gradio has drawn its tabs.
-  while (!tabButton(name)) await new Promise((resume) => setTimeout(resume, 20));
-  tabButton(name).click();
+  (await tabButton(name)).click();
   trigger(`show_${name}`);
 };
 
@@ -113,8 +111,8 @@ window.dgShow = (shown, focused) => setTimeout(() => {
   }
 }, 100);
 
-window.dgOpenTab = (name) => {
-  tabButton(name).click();
+window.dgOpenTab = async (name) => {
+  (await tabButton(name)).click();
   document.querySelector("#dg-header").scrollIntoView();
 };
 
