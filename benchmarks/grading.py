@@ -62,8 +62,11 @@ def main():
         print(f"| {name} | {len(part)} |", *(f"{share:.1%} |" for share in shares(part)))
     print("\n| answers | parsing, s | marking, s | ratio |\n|---|---|---|---|")
     for count in (given.timed // 10, given.timed):
-        parsing = seconds(json.loads, islice(cycle(lines), count))
-        grading = seconds(graded, islice(cycle(cases), count))
+        parsing = grading = 0
+        unparsed, ungraded = cycle(lines), cycle(cases)
+        for _ in range(10):  # In turns, since a shared machine's speed drifts.
+            parsing += seconds(json.loads, islice(unparsed, count // 10))
+            grading += seconds(graded, islice(ungraded, count // 10))
         print(f"| {count} | {parsing:.2f} | {grading:.1f} | {grading / parsing:.0f} |")
 
 

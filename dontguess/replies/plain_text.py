@@ -25,7 +25,7 @@ _BREAKS = re.compile(_TAG + r"|```\w{0,9}|\\n(?![a-z])|\\\\|\}")
 _FORMATTING = re.compile(
     r"\\(?:text|math)[a-z]{0,4}|\\[()\[\]]|[*`$#{\\\u200b\ufeff]|\b__?(?!\{)|_?_\b(?!\{)"
 )
-_SNAKE_CASE = re.compile(r"(?<=[a-z]{2})_(?=[a-z]{2})", re.IGNORECASE)
+_SNAKE_CASE = re.compile(r"_(?<=[a-z]{2}_)(?=[a-z]{2})", re.IGNORECASE)
 _FULL_WIDTH = {code: code - ord("！") + ord("!") for code in range(ord("！"), ord("～") + 1)}
 _PLAIN = str.maketrans("’‘“”–—−", "''\"\"---") | _FULL_WIDTH
 _MOST_OPENINGS = 20
