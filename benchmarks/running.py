@@ -93,7 +93,7 @@ class Scripted(asyncio.Protocol):
 
 def contenders(url, inspect):
     """Each one's command, and what it adds to the environment."""
-    ours = [sys.executable, "-m", "dontguess.cli", "run", "openai/x", "--pack", "pack.jsonl"]
+    ours = [sys.executable, "-m", "dontguess", "run", "openai/x", "--pack", "pack.jsonl"]
     ours += ["--concurrency", str(CONCURRENCY), "--json"]
     checkout = {"PYTHONPATH": str(ROOT)}
     found = {

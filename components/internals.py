@@ -43,6 +43,12 @@ class StatelessBlocks(gr.Blocks):
         super().__init__(**options)
         self.space_id = None  # Or Gradio's page fetches fonts and the Space's details from outside.
 
+    def __exit__(self, *error: Any) -> None:
+        """The components are now final. Gradio would describe them four times as it starts."""
+        described = self.default_config
+        described.get_config = cache(described.get_config)  # type: ignore[method-assign]
+        super().__exit__(*error)
+
     def queue(self, *_: Any, **__: Any) -> Any:
         """Gradio calls this as it starts. A second call would build its whole server again."""
         self.max_threads = MAX_EVENTS_AT_ONCE
