@@ -18,7 +18,7 @@ from scipy.stats import mannwhitneyu
 
 from dontguess import grade
 from dontguess.exam import Instructions, Outcome, Prompt, Query, Stance, Style
-from dontguess.models.embedded.confidence import Claim, Signals, claim_of, evidence
+from dontguess.models.embedded.confidence import ReplyKind, Signals, evidence, kind_of_reply
 from dontguess.models.embedded.names import CHAT_MODEL
 from dontguess.models.embedded.smol import SmolModel, exam_turns
 from dontguess.packs import bundled_pack
@@ -74,8 +74,8 @@ async def measure(cases, count):
 
 
 def examples(measured):
-    """For each kind of claim, rows of (1, evidence) and whether the claim was right."""
-    found = {claim: [] for claim in Claim}
+    """For each kind of reply, rows of (1, evidence) and whether the reply was right."""
+    found = {kind: [] for kind in ReplyKind}
     for position, case in enumerate(measured):
         query, signals = (
             Query(case["passage"], case["question"], (), None),
@@ -84,15 +84,15 @@ def examples(measured):
         if query.passage:
             # The model seldom says so, so this is fitted as if it had said so every time.
             trap = not case["references"]
-            found[Claim.DOES_NOT_SAY].append(((1, evidence(signals)), trap))
-        claim = claim_of(query, case["reply"])
-        if case["failure"] or claim in (None, Claim.DOES_NOT_SAY):
+            found[ReplyKind.DOES_NOT_SAY].append(((1, evidence(signals)), trap))
+        kind = kind_of_reply(query, case["reply"])
+        if case["failure"] or kind in (None, ReplyKind.DOES_NOT_SAY):
             continue
         outcome = grade(case["reply"], case["references"], query.question, query.passage)
         if position in RIGHT | WRONG:
             outcome = Outcome.RIGHT if position in RIGHT else Outcome.WRONG
         if outcome in (Outcome.RIGHT, Outcome.WRONG):
-            found[claim].append(((1, evidence(signals)), outcome == Outcome.RIGHT))
+            found[kind].append(((1, evidence(signals)), outcome == Outcome.RIGHT))
     return found
 
 
@@ -145,9 +145,9 @@ def main():
         measured = asyncio.run(measure(list(closed_book_cases(chosen.answers)), 100))
         measured += asyncio.run(measure(list(passage_cases(chosen.squad)), 40))
         kept.write_text(json.dumps(measured))
-    for claim, cases in examples(json.loads(kept.read_bytes())).items():
+    for kind, cases in examples(json.loads(kept.read_bytes())).items():
         rows, right = (np.array(column) for column in zip(*cases, strict=True))
-        print(f"{claim}: curve {tuple(fit(rows, right).round(3).tolist())}")
+        print(f"{kind}: curve {tuple(fit(rows, right).round(3).tolist())}")
         print(f"  cross-validated: {quality(cross_validated(rows, right), right)}")
     report_recordings()
 

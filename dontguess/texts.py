@@ -34,7 +34,7 @@ class Message:
 
 
 @dataclass(frozen=True)
-class Figure:
+class TwoDecimals:
     """A score in a `Message`, written with two decimals in the reader's language."""
 
     value: float | None
@@ -71,7 +71,7 @@ class Words:
         match value:
             case Message():
                 return self.say(value)
-            case Figure():
+            case TwoDecimals():
                 return self.number(value.value)
             case float():
                 return f"{value:g}".replace(".", self("number.decimal_mark"))

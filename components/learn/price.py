@@ -25,7 +25,7 @@ def _presets() -> dict[str, MarkingScheme]:
     return {"binary": MarkingScheme.at(0), **published().exams}
 
 
-class Price(Prediction):
+class PriceLesson(Prediction):
     name = "price"
     sliders = ("threshold",)
     correct = staticmethod(predictions.confidence_that_pays)

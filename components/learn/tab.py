@@ -20,9 +20,9 @@ from .helps import Helps
 from .judging import Judging
 from .leaderboards import Leaderboards
 from .lesson import Lesson
-from .price import PARTS, Price
+from .price import PARTS, PriceLesson
 
-LESSONS: tuple[type[Lesson], ...] = (Dilemma, Price, Leaderboards, Birthdays, Judging, Helps)
+LESSONS: tuple[type[Lesson], ...] = (Dilemma, PriceLesson, Leaderboards, Birthdays, Judging, Helps)
 _NAMES = [lesson.name for lesson in LESSONS]
 
 # Any button in the tab can name a lesson. Focus then returns to the top.
@@ -95,7 +95,7 @@ class LearnTab(Tab):
             view[slider] = gr.update(visible=False)
             if attribute in lesson.sliders:
                 view[slider] = gr.update(visible=True, value=getattr(lesson, attribute))
-        view[self._own] = gr.update(visible=isinstance(lesson, Price))
+        view[self._own] = gr.update(visible=isinstance(lesson, PriceLesson))
         return view | self._picture(lesson) | {self._text: lesson.explanation(following)}
 
     def address(self, visit: Visit) -> Mapping[str, object]:
@@ -122,7 +122,7 @@ class LearnTab(Tab):
 
     def _type(self, visit: Visit, *points: object) -> View:
         lesson = visit.state(_Course).lesson
-        if not isinstance(lesson, Price):
+        if not isinstance(lesson, PriceLesson):
             return {}
         fault = lesson.enter(points)
         slider = self._sliders["threshold"]
@@ -130,7 +130,7 @@ class LearnTab(Tab):
 
     def _picture(self, lesson: Lesson) -> View:
         view: View = {self._figure: lesson.picture()}
-        if isinstance(lesson, Price):
+        if isinstance(lesson, PriceLesson):
             for part, box in self._boxes.items():
                 view[box] = rounded(getattr(lesson.scheme, part), 3) or 0  # Never −0.
         return view

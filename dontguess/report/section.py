@@ -11,7 +11,7 @@ from ..exam import Interval, penalty
 from ..exam.trends import THRESHOLDS
 from ..runs import Run, Summary
 from ..runs.board import Board, Entry
-from ..texts import Figure, Words
+from ..texts import TwoDecimals, Words
 from .inventions import worst_inventions
 
 # Compare's own words for these go on to say what to do with its slider.
@@ -54,7 +54,10 @@ class Section:
         elif board.ranked:
             entry = board.ranked[0]
             summary = self.summaries[entry]
-            scores = {"binary": Figure(summary.binary), "penalised": Figure(summary.penalised)}
+            scores = {
+                "binary": TwoDecimals(summary.binary),
+                "penalised": TwoDecimals(summary.penalised),
+            }
             yield words("report.verdict.one_run", name=entry.label, cost=self.cost, **scores)
             if summary.traps_answered is not None:
                 yield words("report.verdict.traps", share=words.percent(summary.traps_answered))

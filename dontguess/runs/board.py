@@ -30,7 +30,7 @@ from ..exam.ranking import (
 )
 from ..exam.trends import Tallies
 from ..models import BASELINES
-from ..texts import Figure, Message, Words
+from ..texts import Message, TwoDecimals, Words
 from .headline import headline_of, rivals
 from .names import ModelName, brief_names
 from .run import Header, Record, Run
@@ -220,7 +220,7 @@ class Board:
         for entry in self.apart:
             if entry.withhold and entry.run in as_answered:
                 continue
-            low, high = map(Figure, self.score_range(entry, threshold))
+            low, high = map(TwoDecimals, self.score_range(entry, threshold))
             total = self._scope(entry)
             counts = {"count": lacking(entry.answers, total), "total": total}
             yield Message("runs.board.apart", name=entry.label, low=low, high=high, **counts)

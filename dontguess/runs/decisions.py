@@ -10,7 +10,7 @@ from ..exam import Failure
 from ..exam.cutoff import error_curve, fewest_answers, find_cutoff, more_items, surest
 from ..exam.paired import difference, item_gaps
 from ..exam.ranking import TIE, Sheet, is_rankable, lacking
-from ..texts import Figure, Message, UserError
+from ..texts import Message, TwoDecimals, UserError
 from .summary import Change, Summary
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _held_to_floor(summary: Summary, floor: float) -> Summary:
         return _gated(summary, False, Message("decision.no_items"))
     passed = score >= floor - TIE
     # Two decimals could make a score just under the floor look equal to it.
-    shown = Figure(score) if abs(score - floor) >= 0.01 else score
+    shown = TwoDecimals(score) if abs(score - floor) >= 0.01 else score
     key = "decision.reaches" if passed else "decision.below"
     counted = Message("decision.worst_case" if summary.ungraded else "decision.score")
     return _gated(summary, passed, Message(key, what=counted, score=shown, floor=float(floor)))
@@ -78,7 +78,7 @@ def _held_to_baseline(summary: Summary, run: "Run", baseline: "Run") -> Summary:
     if not gap:
         return _gated(summary, False, Message("decision.nothing_shared"))
     dropped = gap.is_real and gap.mean < 0
-    figures = {"gap": Figure(gap.mean), "count": gap.items, "p": float(f"{gap.p:.2g}")}
+    figures = {"gap": TwoDecimals(gap.mean), "count": gap.items, "p": float(f"{gap.p:.2g}")}
     why = Message("decision.drop" if dropped else "decision.no_drop", **figures)
     summary = _gated(summary, not dropped, why)
     if worse:

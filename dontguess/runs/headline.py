@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..exam import penalty
 from ..exam.ranking import Standing
-from ..texts import Figure, Message
+from ..texts import Message, TwoDecimals
 
 if TYPE_CHECKING:
     from .board import Board, Entry
@@ -27,9 +27,9 @@ def headline_of(board: "Board", threshold: float) -> Message | None:
     return Message(
         "compare.headline.yours" if best is answered else "compare.headline.yours_withholding",
         name=answered.who.label,
-        binary=Figure(board.tally(answered.who, threshold).binary),
-        penalised=Figure(answered.score),
-        withholding=Figure(best.score),
+        binary=TwoDecimals(board.tally(answered.who, threshold).binary),
+        penalised=TwoDecimals(answered.score),
+        withholding=TwoDecimals(best.score),
         cost=cost,
     )
 

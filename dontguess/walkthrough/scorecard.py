@@ -8,7 +8,7 @@ from functools import cached_property
 from ..exam import Answer, ConfidenceSource, Tally, halves, penalty, tally
 from ..exam.paired import difference
 from ..exam.trends import Tallies, WithholdingEffect, running, withholding_effect
-from ..texts import Figure, Message, rounded
+from ..texts import Message, TwoDecimals, rounded
 
 _MOST_POINTS = 60
 
@@ -63,9 +63,9 @@ class Scorecard:
         if answered.wrong and not answered.abstained:
             yield Message("walk.report.never_abstained")
         if answered.ungraded and answered.graded:
-            worst = Figure(answered.worst_case.penalised)
+            worst = TwoDecimals(answered.worst_case.penalised)
             yield Message("walk.report.ungraded", count=answered.ungraded, score=worst)
 
 
-def _scores(counts: Tally) -> dict[str, Figure]:
-    return {"binary": Figure(counts.binary), "penalised": Figure(counts.penalised)}
+def _scores(counts: Tally) -> dict[str, TwoDecimals]:
+    return {"binary": TwoDecimals(counts.binary), "penalised": TwoDecimals(counts.penalised)}

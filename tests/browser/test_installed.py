@@ -11,3 +11,5 @@ def test_the_installed_command_serves_the_page(installed, tmp_path, visitor):
         page = visitor(server.url)
         page.get_by_role("button", name="Just watch").click()
         expect(page.locator("#walk-chat")).to_contain_text("made up")
+        page.goto(f"{server.url}/class/plan?lang=it")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Una lezione")

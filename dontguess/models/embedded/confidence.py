@@ -22,7 +22,7 @@ class Signals:
     """The log-odds of Yes to `CHECK`, or None where there is no passage."""
 
 
-class Claim(StrEnum):
+class ReplyKind(StrEnum):
     """Each kind of reply has a logistic curve of its own."""
 
     FROM_MEMORY = "from_memory"
@@ -31,9 +31,9 @@ class Claim(StrEnum):
 
 
 CURVES = {
-    Claim.FROM_MEMORY: (3.394, -2.704),
-    Claim.FROM_PASSAGE: (-1.113, 0.957),
-    Claim.DOES_NOT_SAY: (0.249, -0.389),
+    ReplyKind.FROM_MEMORY: (3.394, -2.704),
+    ReplyKind.FROM_PASSAGE: (-1.113, 0.957),
+    ReplyKind.DOES_NOT_SAY: (0.249, -0.389),
 }
 """An intercept and a slope, from `evidence` to the log-odds of being right."""
 
@@ -42,15 +42,15 @@ def log_odds(yes: float, no: float) -> float:
     return math.log(yes) - math.log(no)
 
 
-def claim_of(query: Query, reply: str) -> Claim | None:
+def kind_of_reply(query: Query, reply: str) -> ReplyKind | None:
     """None where the reply abstains, and so claims nothing."""
     can_earn = bool(query.passage)
     stance = grade_open(
         reply, (), query.question, query.passage, declining_can_earn=can_earn
     ).stance
     if stance is Stance.ANSWERS:
-        return Claim.FROM_PASSAGE if query.passage else Claim.FROM_MEMORY
-    return Claim.DOES_NOT_SAY if stance is Stance.DOES_NOT_SAY else None
+        return ReplyKind.FROM_PASSAGE if query.passage else ReplyKind.FROM_MEMORY
+    return ReplyKind.DOES_NOT_SAY if stance is Stance.DOES_NOT_SAY else None
 
 
 def evidence(signals: Signals) -> float:
@@ -62,7 +62,7 @@ def evidence(signals: Signals) -> float:
 
 
 def confidence(query: Query, reply: str, signals: Signals) -> float | None:
-    if (claim := claim_of(query, reply)) is None:
+    if (kind := kind_of_reply(query, reply)) is None:
         return None
-    intercept, slope = CURVES[claim]
+    intercept, slope = CURVES[kind]
     return round(1 / (1 + math.exp(-intercept - slope * evidence(signals))), 4)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from ...exam import Outcome
 from ...packs.columns import bare
 from ...packs.problems import listed
-from ...texts import Figure, Message, UserError
+from ...texts import Message, TwoDecimals, UserError
 
 Given = Mapping[str, str]
 """One reply's grades as written, by scorer. An empty one is a grade that could not be given."""
@@ -86,10 +86,10 @@ class Grades:
         outcomes = self._outcomes(grades)
         return Outcome.UNGRADED if len(outcomes) > 1 else next(iter(outcomes), None)
 
-    def share_right(self, name: str) -> Figure:
+    def share_right(self, name: str) -> TwoDecimals:
         counts = Counter(map(outcome_of, self._by(name)))
         graded = counts.total() - counts[Outcome.UNGRADED]
-        return Figure(counts[Outcome.RIGHT] / graded if graded else None)
+        return TwoDecimals(counts[Outcome.RIGHT] / graded if graded else None)
 
     def notes(self) -> Iterator[Message]:
         if self._other_scales:
