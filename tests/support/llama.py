@@ -20,8 +20,8 @@ KEY = "llama-key-0123456789"
 
 
 @pytest.fixture(scope="module")
-def llama_server():
-    """Serves the model `smol` at `url`, to callers with `KEY`."""
+def llama_server(request):
+    """Serves the model `smol` at `url`, to callers with `KEY`. A parameter is a reply's grammar."""
     program = shutil.which(os.environ.get("LLAMA_SERVER", "llama-server"))
     if not program:
         missing("no llama-server on PATH: run .ci/install-llama, and name it in LLAMA_SERVER")
@@ -36,6 +36,8 @@ def llama_server():
     command += ["--host", "127.0.0.1", "--threads", "1", "--parallel", "1", "--ctx-size", "2048"]
     # The model often rambles. A short, repeatable reply is enough to test the wire.
     command += ["--n-predict", "10", "--temp", "0"]
+    if grammar := getattr(request, "param", None):
+        command += ["--grammar", grammar]
     server = Server(command=command)
     command += ["--port", str(server.port)]
     server.url += "/health"
