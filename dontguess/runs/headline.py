@@ -69,7 +69,7 @@ def _first_place(placed: Placed, cost: float) -> Message:
     elif usual is not winner:
         key = "flip"
     else:
-        key = "tie" if placed[1].rank == 1 else "same"
+        key = "tie" if placed[1].rank == 1 else "tie_broken" if _was_level(placed) else "same"
     return Message(f"compare.headline.{key}", cost=cost, **names)
 
 
@@ -78,4 +78,12 @@ def _among_featured(placed: Placed, cost: float) -> Message:
     rival = next(each for each in placed if each.who.run is not best.who.run)
     key = "tie" if rival.rank == best.rank else "same" if usual is best.who else "flip"
     names = {"binary": usual.label, "penalised": best.who.label, "rival": rival.who.label}
+    if key == "same" and _was_level(placed):
+        key = "tie_broken"
     return Message(f"compare.headline.yours_{key}", cost=cost, **names)
+
+
+def _was_level(placed: Placed) -> bool:
+    """Whether the binary score ties the winner with another run."""
+    best, *others = placed
+    return any(o.binary_rank == best.binary_rank and o.who.run is not best.who.run for o in others)

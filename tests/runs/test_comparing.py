@@ -254,3 +254,11 @@ def test_the_winner_is_tested_against_the_binary_winner_or_else_the_runner_up():
     assert board.winner_finding(0) is None
     assert str(board.winner_finding(0.2)).endswith("bold and shy.")
     assert str(board.winner_finding(0.75)).endswith("shy and bold.")  # The runner-up is idk.
+
+
+def test_a_tie_on_the_benchmark_is_not_called_a_win():
+    bold, shy = entry("rrrw", "bold"), entry("rrra", "shy")
+    said = "shy only ties on a benchmark, but wins when a wrong answer costs 3."
+    assert str(Board([bold, shy]).headline(0.75)) == said
+    mine = Board([bold, shy], featured=[bold.run, shy.run])
+    assert keys([mine.headline(0.75)]) == ["yours_tie_broken"]
